@@ -1,0 +1,86 @@
+// Package manifest turns bytes into documents that mean what they mean to kubectl, and that know their positions.
+package manifest
+
+import (
+	"github.com/open-policy-agent/opa/v1/ast"
+
+	"github.com/crdpolicy/crdpolicy/evaluator/result"
+)
+
+// Document is one object, or the place where one could not be read. It is never changed once handed on.
+type Document struct {
+	File string
+	Line int
+	// Object is nil where a Problem kept it from being read.
+	Object   ast.Object
+	Problems []Problem
+	// Locator is nil where there is no text to point into.
+	Locator Locator
+	// Build names the chart, kustomization or release that made the document; it is empty for a plain file.
+	Build string
+	// Origin is shown with each finding; see result.Violation.
+	Origin string
+}
+
+// Problem is a fault that only Go can see. It reaches the rules as a fact, and they give it its words.
+type Problem struct {
+	// Cause is what a rule selects by, such as "syntax" or "duplicate-key".
+	Cause  string
+	Detail string
+	Path   Path
+	At     Position
+}
+
+// Path leads from the root of an object to a value. Its steps are strings and integers.
+type Path []*ast.Term
+
+// Locator finds values in the user's text.
+type Locator interface {
+	// Locate gives the position of the key at the path, or of its nearest present parent.
+	Locate(Path) Position
+}
+
+// Position is a place in the user's text. The zero value is nowhere.
+type Position struct {
+	Line, Column int
+	// Text is the line itself, or empty where it could hold a secret.
+	Text string
+	// Comments are those on the line or directly above it, and the same for each parent's line.
+	Comments []string
+}
+
+// Locate gives the position of the key at the path, or of its nearest present parent.
+func (d *Document) Locate(path Path) Position {
+	if d.Locator == nil {
+		return Position{Line: d.Line}
+	}
+	return d.Locator.Locate(path)
+}
+
+// Text gives the string under the keys, or "" if there is none.
+func (d *Document) Text(keys ...string) string {
+	var value ast.Value = d.Object
+	for _, key := range keys {
+		object, ok := value.(ast.Object)
+		if !ok {
+			return ""
+		}
+		child := object.Get(ast.InternedTerm(key))
+		if child == nil {
+			return ""
+		}
+		value = child.Value
+	}
+	text, _ := value.(ast.String)
+	return string(text)
+}
+
+// Identity names the object.
+func (d *Document) Identity() result.Object {
+	return result.Object{
+		APIVersion: d.Text("apiVersion"),
+		Kind:       d.Text("kind"),
+		Namespace:  d.Text("metadata", "namespace"),
+		Name:       d.Text("metadata", "name"),
+	}
+}
