@@ -20,7 +20,17 @@ type Document struct {
 	Build string
 	// Origin is shown with each finding; see result.Violation.
 	Origin string
+
+	text *text
 }
+
+// The causes of a Problem. After a DuplicateKey the object is still read, as kubectl reads it.
+const (
+	Syntax       = "syntax"
+	DuplicateKey = "duplicate-key"
+	TooLarge     = "too-large"
+	NotAnObject  = "not-an-object"
+)
 
 // Problem is a fault that only Go can see. It reaches the rules as a fact, and they give it its words.
 type Problem struct {
@@ -34,6 +44,15 @@ type Problem struct {
 // Path leads from the root of an object to a value. Its steps are strings and integers.
 type Path []*ast.Term
 
+// NewPath makes a Path of strings and ints.
+func NewPath(steps ...any) Path {
+	path := make(Path, len(steps))
+	for i, step := range steps {
+		path[i] = ast.NewTerm(ast.MustInterfaceToValue(step))
+	}
+	return path
+}
+
 // Locator finds values in the user's text.
 type Locator interface {
 	// Locate gives the position of the key at the path, or of its nearest present parent.
@@ -43,9 +62,9 @@ type Locator interface {
 // Position is a place in the user's text. The zero value is nowhere.
 type Position struct {
 	Line, Column int
-	// Text is the line itself, or empty where it could hold a secret.
+	// Text is the line itself, clipped if it is long, or empty where it could hold a secret.
 	Text string
-	// Comments are those on the line or directly above it, and the same for each parent's line.
+	// Comments are those on the line or directly above it, and the same for each parent's line. Each begins with its "#".
 	Comments []string
 }
 
@@ -55,6 +74,20 @@ func (d *Document) Locate(path Path) Position {
 		return Position{Line: d.Line}
 	}
 	return d.Locator.Locate(path)
+}
+
+// Get gives the value at the path, or nil if there is none.
+func (d *Document) Get(path Path) *ast.Term {
+	if d.Object == nil {
+		return nil
+	}
+	term := ast.NewTerm(d.Object)
+	for _, step := range path {
+		if term = term.Get(step); term == nil {
+			return nil
+		}
+	}
+	return term
 }
 
 // Text gives the string under the keys, or "" if there is none.

@@ -1,0 +1,110 @@
+package manifest
+
+import (
+	"slices"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+	"go.yaml.in/yaml/v3"
+)
+
+// fixedLocator puts every path in one place.
+type fixedLocator Position
+
+func (l fixedLocator) Locate(Path) Position {
+	return Position(l)
+}
+
+// nodeLocator finds paths below the node of one object.
+type nodeLocator struct {
+	text *text
+	root *yaml.Node
+}
+
+// entry is a key of a map with its value.
+type entry struct{ key, value *yaml.Node }
+
+func (l *nodeLocator) Locate(path Path) Position {
+	// A value that an alias or a merge key brings is placed where it is written.
+	shown, node := l.root, l.root
+	comments := slices.Clone(l.text.comments(shown.Line))
+	for _, step := range path {
+		next := l.text.child(node, step)
+		if next.key == nil {
+			break
+		}
+		if next.key.Line != shown.Line {
+			comments = append(comments, l.text.comments(next.key.Line)...)
+		}
+		shown, node = next.key, next.value
+	}
+	at := l.text.position(shown.Line, shown.Column)
+	at.Comments = comments
+	return at
+}
+
+// child takes one step. The item of a list is its own key, and a step that leads nowhere gives the zero entry.
+func (t *text) child(node *yaml.Node, step *ast.Term) entry {
+	node = dealias(node)
+	switch step := step.Value.(type) {
+	case ast.String:
+		if node.Kind == yaml.MappingNode {
+			return t.lookUp(node, string(step))
+		}
+	case ast.Number:
+		if i, ok := step.Int(); ok && node.Kind == yaml.SequenceNode && i >= 0 && i < len(node.Content) {
+			return entry{node.Content[i], node.Content[i]}
+		}
+	}
+	return entry{}
+}
+
+// lookUp finds the entry whose value counts, which is the last of its name.
+func (t *text) lookUp(mapping *yaml.Node, name string) entry {
+	if len(mapping.Content) <= 2*smallMap && !slices.ContainsFunc(mapping.Content, isMerge) {
+		var found entry
+		eachEntry(mapping, func(key string, e entry) {
+			if key == name {
+				found = e
+			}
+		})
+		return found
+	}
+
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	index := t.keys[mapping]
+	if index == nil {
+		index = make(map[string]entry, len(mapping.Content)/2)
+		eachEntry(mapping, func(key string, e entry) { index[key] = e })
+		if t.keys == nil {
+			t.keys = map[*yaml.Node]map[string]entry{}
+		}
+		t.keys[mapping] = index
+	}
+	return index[name]
+}
+
+// eachEntry visits the entries of a map that has been converted, merged ones too, the weakest first.
+func eachEntry(mapping *yaml.Node, visit func(string, entry)) {
+	for i := 0; i < len(mapping.Content); i += 2 {
+		key, value := mapping.Content[i], mapping.Content[i+1]
+		switch {
+		case !isMerge(key):
+			name, _ := keyOf(key)
+			visit(name, entry{key, value})
+		case value.Kind == yaml.SequenceNode:
+			for _, source := range slices.Backward(value.Content) {
+				eachEntry(dealias(source), visit)
+			}
+		default:
+			eachEntry(dealias(value), visit)
+		}
+	}
+}
+
+func dealias(node *yaml.Node) *yaml.Node {
+	if node.Kind == yaml.AliasNode {
+		return node.Alias
+	}
+	return node
+}

@@ -1,0 +1,86 @@
+package manifest
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+)
+
+// FromJSON makes a document without positions from the JSON of one object. It unpacks no list.
+func FromJSON(file string, text []byte) (*Document, error) {
+	term, err := termOfJSON(text)
+	if err != nil {
+		return nil, err
+	}
+	object, ok := term.Value.(ast.Object)
+	if !ok {
+		return nil, fmt.Errorf("found %s where an object is expected", describe(term.Value))
+	}
+	return &Document{File: file, Object: object}, nil
+}
+
+// FromUnstructured makes a document without positions from an object as apimachinery holds it.
+func FromUnstructured(file string, object map[string]any) (*Document, error) {
+	text, err := json.Marshal(object)
+	if err != nil {
+		return nil, fmt.Errorf("encode the object: %w", err)
+	}
+	return FromJSON(file, text)
+}
+
+func termOfJSON(text []byte) (*ast.Term, error) {
+	if !json.Valid(text) {
+		return nil, errors.New("the text is not valid JSON")
+	}
+	walker := jsonWalker{text: text}
+	term, _, failure := convert(walker.value())
+	if failure != nil {
+		return nil, errors.New(failure.detail)
+	}
+	return term, nil
+}
+
+// Unstructured gives a fresh copy of the object as apimachinery holds it, or nil if it could not be read.
+func (d *Document) Unstructured() map[string]any {
+	object, _ := Native(d.Object).(map[string]any)
+	return object
+}
+
+// JSON gives the object as kubectl would send it, or "null" if it could not be read.
+func (d *Document) JSON() []byte {
+	text, _ := json.Marshal(d.Unstructured()) // Native gives only what JSON can hold.
+	return text
+}
+
+// Native copies a part of an object into maps, slices, strings, bools, int64, float64 and nil.
+func Native(value ast.Value) any {
+	switch value := value.(type) {
+	case ast.String:
+		return string(value)
+	case ast.Boolean:
+		return bool(value)
+	case ast.Number:
+		if integer, err := strconv.ParseInt(string(value), 10, 64); err == nil {
+			return integer
+		}
+		fraction, _ := strconv.ParseFloat(string(value), 64)
+		return fraction
+	case *ast.Array:
+		items := make([]any, value.Len())
+		for i := range items {
+			items[i] = Native(value.Elem(i).Value)
+		}
+		return items
+	case ast.Object:
+		object := make(map[string]any, value.Len())
+		value.Foreach(func(key, child *ast.Term) {
+			name, _ := key.Value.(ast.String)
+			object[string(name)] = Native(child.Value)
+		})
+		return object
+	}
+	return nil
+}
