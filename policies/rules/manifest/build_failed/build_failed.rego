@@ -1,0 +1,20 @@
+# METADATA
+# title: Helm or kustomize cannot build this
+# description: |
+#   The tool itself fails on a mistake in the chart or kustomization, such as a template's syntax or a patch with no object.
+#   What only needs the network or a value that was not given is listed as unchecked instead.
+# custom:
+#   effect: rejected
+#   needs: facts
+#   triggers: [facts.problems]
+package lib.crdpolicy.rules.manifest.build_failed
+
+import data.lib.crdpolicy.host
+
+findings contains finding if {
+	some problem in host.facts.problems
+	problem.cause == "build-failed"
+	finding := {"path": problem.path, "problem": problem.index, "message": problem.detail, "fix": _fix}
+}
+
+_fix := "correct it; helm template or kustomize build shows the same error"

@@ -1,0 +1,19 @@
+# METADATA
+# title: The chart excludes this release
+# description: |
+#   Helm refuses to install a chart whose `kubeVersion` does not admit the cluster's version.
+# custom:
+#   effect: rejected
+#   needs: facts
+#   triggers: [facts.problems]
+package lib.crdpolicy.rules.manifest.chart_kube_version
+
+import data.lib.crdpolicy.host
+
+findings contains finding if {
+	some problem in host.facts.problems
+	problem.cause == "chart-kube-version"
+	finding := {"path": problem.path, "problem": problem.index, "message": problem.detail, "fix": _fix}
+}
+
+_fix := "use a version of the chart that supports this release, or widen kubeVersion"
