@@ -58,7 +58,8 @@ _whole(value, largest) if {
 # description: Whether the server cannot tell the field's value from an absent one.
 unset(value, field) if {
 	field["in"]
-	value in {[], {}}
+	type_name(value) in {"array", "object"}
+	count(value) == 0
 }
 
 unset(value, field) if {
