@@ -20,6 +20,8 @@ type Document struct {
 	Build string
 	// Origin is shown with each finding; see result.Violation.
 	Origin string
+	// Walked says that a walk or a build came upon the document, which may then hold placeholders.
+	Walked bool
 
 	text *text
 }
