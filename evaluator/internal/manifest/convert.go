@@ -161,6 +161,9 @@ func (c *converter) child(step *ast.Term, node *yaml.Node) *ast.Term {
 
 func (c *converter) scalar(node *yaml.Node) *ast.Term {
 	value, err := resolve(node)
+	if node.Tag == jsonLiteral && value == (verbatim{}) {
+		return c.fail(node, Syntax, "the number is too large")
+	}
 	term := ast.InternedNullTerm
 	switch typed := value.(type) {
 	case verbatim:

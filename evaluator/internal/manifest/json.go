@@ -53,6 +53,9 @@ func looksLikeJSON(content []byte) bool {
 	return bytes.HasPrefix(bytes.TrimLeft(content, "{[ \t\r\n"), []byte(`"`))
 }
 
+// jsonLiteral tags a number, true, false or null. Unlike a bare word of YAML, it is never text.
+const jsonLiteral = "json"
+
 // jsonWalker gives JSON that is known to be valid the nodes and positions that YAML has.
 type jsonWalker struct {
 	text                 []byte
@@ -80,7 +83,7 @@ func (w *jsonWalker) value() *yaml.Node {
 		if length < 0 {
 			length = len(w.text) - w.offset
 		}
-		node.Value = string(w.take(length))
+		node.Tag, node.Value = jsonLiteral, string(w.take(length))
 	}
 	return node
 }

@@ -118,6 +118,8 @@ func checkSize(body []byte) *fault {
 		return &fault{cause: TooLarge, detail: fmt.Sprintf("the document is larger than %d MiB", MaxListSize>>20), line: 1}
 	case !looksLikeList(body):
 		return &fault{cause: TooLarge, detail: fmt.Sprintf("the object is larger than %d MiB", MaxObjectSize>>20), line: 1}
+	case bytes.Count(body, []byte("\n"))+bytes.Count(body, []byte(",")) > MaxListEntries:
+		return &fault{cause: TooLarge, detail: fmt.Sprintf("the list has more than %d lines and commas", MaxListEntries), line: 1}
 	}
 	return nil
 }

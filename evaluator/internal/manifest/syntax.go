@@ -30,8 +30,13 @@ func (t *text) explain(err error) *fault {
 	case strings.Contains(message, "<document start>"):
 		failure.detail = "text follows the end of the document; is this line indented less than the first?"
 		line++
-	case message == "could not find expected ':'", message == "found unexpected end of stream":
-		// The line on which the key or the quote began is the one to mend.
+	case message == "found unexpected end of stream":
+		failure.detail = "a quote is never closed"
+		if line > t.lineCount() {
+			line = 1 // The parser names the end of the text for what began on its first line.
+		}
+	case message == "could not find expected ':'":
+		// The line on which the key began is the one to mend.
 	default:
 		line = t.offendingLine(message, line)
 	}
