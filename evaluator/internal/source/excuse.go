@@ -1,0 +1,102 @@
+package source
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
+)
+
+const encrypted = "a value is encrypted by SOPS"
+
+// Excuse says whether the refusal of the field at the path is only due to text that a tool will replace before the
+// object is applied, and gives the reason why the object is then unchecked. The reason holds none of the user's text.
+func Excuse(d *manifest.Document, path manifest.Path) (reason string, ok bool) {
+	if reason, ok := ExcuseKey(d, path); ok || d.Object == nil || len(path) == 0 {
+		return reason, ok
+	}
+	for length := len(path); length > 0; length-- {
+		value := d.Get(path[:length])
+		switch {
+		case value == nil:
+		case length == len(path):
+			return excuseValue(d, path, value.Value)
+		default:
+			// The field is missing, which is no fault where a placeholder stands for its parent.
+			return excuseText(d, path, value.Value)
+		}
+	}
+	return "", false
+}
+
+// ExcuseKey is Excuse for a field that the server drops: whatever its value, only its key can excuse that.
+func ExcuseKey(d *manifest.Document, path manifest.Path) (reason string, ok bool) {
+	if len(path) == 0 || d.Object == nil {
+		return "", false
+	}
+	if path[0].Value.Compare(ast.String("sops")) == 0 && has(d, "sops", "mac") {
+		return encrypted, true
+	}
+	return excuseText(d, path, path[len(path)-1].Value)
+}
+
+// excuseValue also looks into a flat map or list, such as a selector, which some checks refuse as a whole.
+func excuseValue(d *manifest.Document, path manifest.Path, value ast.Value) (string, bool) {
+	parts := []ast.Value{value}
+	switch value := value.(type) {
+	case *ast.Array:
+		value.Foreach(func(item *ast.Term) { parts = append(parts, item.Value) })
+	case ast.Object:
+		value.Foreach(func(key, child *ast.Term) { parts = append(parts, key.Value, child.Value) })
+	}
+	if slices.ContainsFunc(parts[1:], func(part ast.Value) bool { return !ast.IsScalar(part) }) {
+		return "", false
+	}
+	for _, part := range parts {
+		if reason, ok := excuseText(d, path, part); ok {
+			return reason, true
+		}
+	}
+	return "", false
+}
+
+func excuseText(d *manifest.Document, path manifest.Path, value ast.Value) (string, bool) {
+	quoted, _ := value.(ast.String)
+	text := strings.TrimSpace(string(quoted))
+	if strings.HasPrefix(text, "ENC[AES256_GCM,") {
+		return encrypted, true
+	}
+	// A schema's patterns and rules, and an embedded script, use the same signs for ends of their own.
+	if !d.Walked || strings.Contains(text, "\n") || slices.ContainsFunc(path, isSchemaKey) {
+		return "", false
+	}
+	for _, p := range placeholders() {
+		if p.pattern.MatchString(strings.ReplaceAll(text, "<nil>", "")) {
+			return "a placeholder of the form " + p.form + " is not filled in", true
+		}
+	}
+	return "", false
+}
+
+func isSchemaKey(step *ast.Term) bool {
+	return step.Value.Compare(ast.String("openAPIV3Schema")) == 0
+}
+
+type placeholder struct {
+	form    string
+	pattern *regexp.Regexp
+}
+
+var placeholders = sync.OnceValue(func() []placeholder {
+	return []placeholder{
+		{"{{ }}", regexp.MustCompile(`\{\{.*\}\}|` + render.MaskedAction)},
+		{"${VAR}", regexp.MustCompile(`\$\{[^}]+\}|\$[A-Z][A-Z0-9_]+`)},
+		{"$(VAR)", regexp.MustCompile(`\$\([^)]+\)`)},
+		{"<name>", regexp.MustCompile(`(^|[^?P]|[^?]P)<[A-Za-z][\w .:/|-]*>`)},
+	}
+})
