@@ -1,0 +1,132 @@
+// Package engine compiles the rules and evaluates them. It knows no rule: it picks them by their METADATA.
+package engine
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
+)
+
+// Options configures an Engine.
+type Options struct {
+	// Policies are folders of a team's own Rego.
+	Policies []string
+	// Profile makes the engine run and time each rule alone.
+	Profile bool
+	// Portable evaluates as the other hosts do: with the visit in Rego, and every rule whatever its triggers.
+	// It is slow, and there to prove that the short cuts change nothing.
+	Portable bool
+}
+
+// Engine evaluates documents for any number of targets. It is safe for concurrent use.
+type Engine struct {
+	Catalog *Catalog
+
+	options  Options
+	triggers triggers
+	entries  []*ast.Term
+	views    sync.Map // *target.Target to *view
+	times    []ruleClock
+
+	program      atomic.Pointer[program]
+	compiling    sync.Mutex
+	compilations int
+}
+
+type ruleClock struct{ runs, nanoseconds atomic.Int64 }
+
+// partialCompilations is how often the engine compiles just the rules met so far, before it compiles them all.
+// One small file needs a few rules, and a large tree must not compile again for each new kind.
+const partialCompilations = 3
+
+// New makes an engine of the built-in rules and those in options.Policies. A mistake in the latter is an error here.
+func New(options Options) (*Engine, error) {
+	catalog, err := Builtin()
+	if err != nil {
+		return nil, err
+	}
+	for _, folder := range options.Policies {
+		if catalog, err = catalog.withCustom(folder); err != nil {
+			return nil, err
+		}
+	}
+	if !options.Portable {
+		catalog = catalog.With(map[string]string{VisitPackage: packagePrefix + "hosts.evaluator.visit"})
+	}
+	e := &Engine{Catalog: catalog, options: options, triggers: newTriggers(catalog.Rules), times: make([]ruleClock, len(catalog.Rules))}
+	for _, rule := range catalog.Rules {
+		entry := rule.Entry()
+		e.entries = append(e.entries, ast.ObjectTerm(
+			item("id", ast.StringTerm(entry.ID)),
+			item("category", ast.StringTerm(entry.Category)),
+			item("name", ast.StringTerm(entry.Name)),
+			item("effect", ast.StringTerm(string(entry.Effect))),
+			item("severity", ast.StringTerm(string(entry.Severity))),
+		))
+	}
+	if len(options.Policies) > 0 {
+		_, err = e.programWith(e.everyRule())
+	}
+	return e, err
+}
+
+// Evaluate gives the findings in one document on one target. facts may be nil.
+func (e *Engine) Evaluate(ctx context.Context, t *target.Target, document *manifest.Document, facts ast.Object) ([]Finding, error) {
+	return e.Begin(document).On(ctx, t, facts)
+}
+
+func (e *Engine) everyRule() []int {
+	rules := make([]int, len(e.Catalog.Rules))
+	for i := range rules {
+		rules[i] = i
+	}
+	return rules
+}
+
+func (e *Engine) programWith(rules []int) (*program, error) {
+	if p := e.program.Load(); p != nil && p.has(rules) {
+		return p, nil
+	}
+	e.compiling.Lock()
+	defer e.compiling.Unlock()
+	old := e.program.Load()
+	if old != nil && old.has(rules) {
+		return old, nil
+	}
+	wanted := make([]bool, len(e.Catalog.Rules))
+	for i := range wanted {
+		wanted[i] = e.compilations >= partialCompilations || slices.Contains(rules, i) || old != nil && old.reads[i] != nil
+	}
+	p, err := e.Catalog.compile(wanted)
+	if err != nil {
+		return nil, err
+	}
+	e.compilations++
+	e.program.Store(p)
+	return p, nil
+}
+
+func (e *Engine) viewOf(t *target.Target) *view {
+	entry, known := e.views.Load(t)
+	if !known {
+		entry, _ = e.views.LoadOrStore(t, newView(t, len(e.Catalog.Rules)))
+	}
+	v, _ := entry.(*view)
+	return v
+}
+
+// Profile calls report with the time spent in each rule that has run, if Options.Profile was set.
+func (e *Engine) Profile(report func(rule string, runs int, spent time.Duration)) {
+	for i, rule := range e.Catalog.Rules {
+		if runs := e.times[i].runs.Load(); runs > 0 {
+			report(rule.ID, int(runs), time.Duration(e.times[i].nanoseconds.Load()))
+		}
+	}
+}

@@ -1,0 +1,113 @@
+package engine
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/visit"
+)
+
+// view is a target as the rules see it. Its parts become Rego values only when a rule that reads them is about to run:
+// the types are most of a target, and only the words for a fault need them.
+type view struct {
+	visitor *visit.Visitor
+	parts   map[string]func() (*ast.Term, error)
+
+	mutex sync.RWMutex
+	// term holds the parts that the prepared rules read.
+	term     *ast.Term
+	prepared []bool
+	// inputs holds, for each prepared rule, the values in the target that can decide whether it finds anything.
+	inputs [][]*ast.Term
+}
+
+// wordsOnly are the parts of a target that rules put in messages and never test.
+var wordsOnly = []string{"title", "client"}
+
+func newView(t *target.Target, rules int) *view {
+	v := &view{
+		visitor:  visit.New(t),
+		parts:    map[string]func() (*ast.Term, error){},
+		term:     ast.ObjectTerm(),
+		prepared: make([]bool, rules),
+		inputs:   make([][]*ast.Term, rules),
+	}
+	for field, value := range reflect.ValueOf(*t).Fields() {
+		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if field.IsExported() && (options != "omitempty" || !value.IsZero()) {
+			v.parts[name] = sync.OnceValues(func() (*ast.Term, error) { return jsonTerm(value.Interface()) })
+		}
+	}
+	return v
+}
+
+// prepare gives the target with at least the parts that the rules read.
+func (v *view) prepare(p *program, rules []int) (*ast.Term, error) {
+	v.mutex.RLock()
+	term, ready := v.term, !slices.ContainsFunc(rules, func(rule int) bool { return !v.prepared[rule] })
+	v.mutex.RUnlock()
+	if ready {
+		return term, nil
+	}
+
+	v.mutex.Lock()
+	defer v.mutex.Unlock()
+	for _, rule := range rules {
+		if v.prepared[rule] {
+			continue
+		}
+		for _, path := range p.reads[rule].Target {
+			if err := v.load(path); err != nil {
+				return nil, err
+			}
+			if len(path) == 0 || !slices.Contains(wordsOnly, path[0]) {
+				v.inputs[rule] = append(v.inputs[rule], v.at(path))
+			}
+		}
+		v.prepared[rule] = true
+	}
+	return v.term, nil
+}
+
+// load adds the parts that the path can reach. Evaluations may hold the old term, so it makes a new one.
+func (v *view) load(path []string) error {
+	for name, part := range v.parts {
+		key := ast.StringTerm(name)
+		if len(path) > 0 && path[0] != name || v.term.Get(key) != nil {
+			continue
+		}
+		value, err := part()
+		if err != nil {
+			return fmt.Errorf("the target's %s: %w", name, err)
+		}
+		loaded, _ := v.term.Value.(ast.Object)
+		extended := ast.NewObject(ast.Item(key, value))
+		loaded.Foreach(extended.Insert)
+		v.term = ast.NewTerm(extended)
+	}
+	return nil
+}
+
+func (v *view) at(path []string) *ast.Term {
+	term := v.term
+	for _, key := range path {
+		if term = term.Get(ast.StringTerm(key)); term == nil {
+			break
+		}
+	}
+	return term
+}
+
+// agrees says whether the two targets are alike in all that the rule tests. It must be prepared in both.
+func (v *view) agrees(other *view, rule int) bool {
+	return slices.EqualFunc(v.inputs[rule], other.inputs[rule], func(a, b *ast.Term) bool {
+		// A hash is at hand for big values, and spares comparing those that differ.
+		return a == b || a != nil && b != nil && a.Hash() == b.Hash() && a.Equal(b)
+	})
+}
