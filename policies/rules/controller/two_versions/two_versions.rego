@@ -61,9 +61,7 @@ _unserved(rule) if {
 _disjoint(a, b) if {
 	count(a.nameSelector) > 0
 	count(b.nameSelector) > 0
-	every name in a.nameSelector {
-		not name in b.nameSelector
-	}
+	_apart(a.nameSelector, b.nameSelector)
 }
 
 _disjoint(a, b) if {
@@ -75,11 +73,12 @@ _disjoint(a, b) if {
 	_excludes(x, y)
 }
 
-_requirements(selector) := array.concat(object.get(selector, "matchExpressions", []), [
-{"key": key, "operator": "In", "values": [value]} |
-	some exact in ["matchLabels", "matchAnnotations"]
-	some key, value in selector[exact]
-])
+_requirements(selector) := array.concat(exact, object.get(selector, "matchExpressions", [])) if {
+	exact := [{"key": key, "operator": "In", "values": [value]} |
+		some name in ["matchLabels", "matchAnnotations"]
+		some key, value in selector[name]
+	]
+}
 
 _excludes(a, b) if {
 	a.operator in {"In", "Exists"}
@@ -87,9 +86,19 @@ _excludes(a, b) if {
 }
 
 _excludes(a, b) if {
-	a.operator == "In"
-	b.operator in {"In", "NotIn"}
+	[a.operator, b.operator] == ["In", "In"]
+	_apart(a.values, b.values)
+}
+
+_excludes(a, b) if {
+	[a.operator, b.operator] == ["In", "NotIn"]
 	every value in a.values {
-		value in ((b.values == b.operator) == "NotIn")
+		value in b.values
+	}
+}
+
+_apart(these, those) if {
+	every value in these {
+		not value in those
 	}
 }

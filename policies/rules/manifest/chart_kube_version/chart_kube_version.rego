@@ -13,7 +13,8 @@ import data.lib.crdpolicy.host
 findings contains finding if {
 	some problem in host.facts.problems
 	problem.cause == "chart-kube-version"
-	finding := {"path": problem.path, "problem": problem.index, "message": problem.detail, "fix": _fix}
+	message := sprintf("the chart's kubeVersion %q excludes %s", [problem.detail, host.target.title])
+	finding := {"path": problem.path, "problem": problem.index, "message": message, "fix": _fix}
 }
 
 _fix := "use a version of the chart that supports this release, or widen kubeVersion"
