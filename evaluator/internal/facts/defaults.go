@@ -1,0 +1,95 @@
+package facts
+
+import (
+	"context"
+	"slices"
+
+	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+)
+
+// defaultsExam checks each default against its own node, as the server does when a CRD is created.
+type defaultsExam struct {
+	dialect celDialect
+	formats *formats
+	facts   *ownFacts
+}
+
+// defaultSite is a node of a schema, with what lies around it.
+type defaultSite struct {
+	schema *structural.Structural
+	rules  *ruleNode
+	at     path
+	// surround builds the resource around a value, if the node is in an embedded resource's apiVersion, kind or metadata.
+	surround defaulting.SurroundingObjectFunc
+}
+
+func examineDefaults(ctx context.Context, root *structural.Structural, rules *ruleNode, d dialect, at path, facts *ownFacts) {
+	exam := defaultsExam{dialect: d.cel, formats: newFormats(d.values), facts: facts}
+	resource := *root
+	resource.XEmbeddedResource = true
+	exam.visit(ctx, defaultSite{schema: &resource, rules: rules, at: at.to()})
+}
+
+// visit does not descend into additionalProperties, since the server does not either.
+func (e defaultsExam) visit(ctx context.Context, site defaultSite) {
+	s := site.schema
+	if s.XEmbeddedResource {
+		site.surround = nil
+	}
+	if s.Default.Object != nil {
+		e.check(ctx, site)
+	}
+
+	if s.Items != nil {
+		items := defaultSite{schema: s.Items, rules: site.rules.below(0), at: append(site.at, "items")}
+		if site.surround != nil {
+			items.surround = site.surround.Index()
+		}
+		e.visit(ctx, items)
+	}
+	for _, name := range sortedKeys(s.Properties) {
+		property := defaultSite{schema: child(s, name), rules: site.rules.below(name), at: append(site.at, "properties", name)}
+		switch {
+		case site.surround != nil:
+			property.surround = site.surround.Child(name)
+		case s.XEmbeddedResource && slices.Contains([]string{"apiVersion", "kind", "metadata"}, name):
+			property.surround = defaulting.NewRootObjectFunc().WithTypeMeta(metav1.TypeMeta{APIVersion: "v1", Kind: "Any"}).Child(name)
+		}
+		e.visit(ctx, property)
+	}
+}
+
+func (e defaultsExam) check(ctx context.Context, site defaultSite) {
+	s, at := site.schema, site.at.to("default")
+	value := runtime.DeepCopyJSONValue(s.Default.Object)
+
+	var embedded []embeddedFault
+	if site.surround == nil {
+		pruned := prune(value, func() any { return s.Default.Object }, s, s.XEmbeddedResource, at)
+		e.facts.DefaultPruned = append(e.facts.DefaultPruned, pruned...)
+		embedded, _ = checkEmbedded(ctx, value, s, at)
+	} else if resource, _, err := site.surround(runtime.DeepCopyJSONValue(value)); err == nil {
+		embedded, _ = checkEmbedded(ctx, resource, &structural.Structural{Extensions: structural.Extensions{XEmbeddedResource: true}}, nil)
+		for i := range embedded {
+			embedded[i].Path = at
+		}
+	}
+	if len(embedded) > 0 {
+		e.facts.DefaultEmbedded = append(e.facts.DefaultEmbedded, embedded...)
+		return
+	}
+
+	if faults := newChecker(s.ToKubeOpenAPI(), e.formats).check(nil, value, at); len(faults) > 0 {
+		e.facts.DefaultFaults = append(e.facts.DefaultFaults, faults...)
+		return
+	}
+
+	failures := runRules(ctx, site.rules, value, at, e.dialect, withUnchangedOldSelf)
+	if len(failures) == 0 && e.dialect.runsWithoutOldSelf {
+		failures = runRules(ctx, site.rules, value, at, e.dialect, withoutOldSelf)
+	}
+	e.facts.DefaultRules = append(e.facts.DefaultRules, failures...)
+}

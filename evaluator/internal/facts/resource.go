@@ -1,0 +1,198 @@
+package facts
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta"
+	celconfig "k8s.io/apiserver/pkg/apis/cel"
+
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
+)
+
+// resourceFacts is what a server would find on creating a custom resource.
+type resourceFacts struct {
+	Unserved   *versionFact `json:"version_unserved,omitempty"`
+	Deprecated *versionFact `json:"version_deprecated,omitempty"`
+	// Oversized says that the defaults would make the resource bigger than any request.
+	Oversized  bool            `json:"oversized,omitempty"`
+	Pruned     []prunedField   `json:"pruned,omitempty"`
+	Faults     []fault         `json:"schema_faults,omitempty"`
+	Embedded   []embeddedFault `json:"embedded_faults,omitempty"`
+	Duplicates []duplicate     `json:"duplicates,omitempty"`
+	Scale      []scaleFault    `json:"scale_faults,omitempty"`
+	Rules      []ruleFailure   `json:"rule_failures,omitempty"`
+	// Finalizers are those of the resource, where the server looks at their domains.
+	Finalizers any `json:"finalizers,omitempty"`
+}
+
+// versionFact describes the version that a resource asks for.
+type versionFact struct {
+	Name     string `json:"name"`
+	Declared bool   `json:"declared"`
+	Warning  string `json:"warning,omitempty"`
+	// Others are the versions to use instead.
+	Others []string `json:"others"`
+}
+
+// ResourceFacts gives the facts about creating a resource of this CRD on the target. Keys without content are absent.
+func (d *Definition) ResourceFacts(ctx context.Context, resource *manifest.Document, t *target.Target) ast.Object {
+	return gather("resource_failure", func() *resourceFacts {
+		return (&admission{definition: d, source: resource, dialect: dialectOf(t)}).run(ctx)
+	})
+}
+
+// admission takes one resource through the steps of a create, in the server's order.
+type admission struct {
+	definition *Definition
+	source     *manifest.Document
+	dialect    dialect
+
+	object map[string]any
+	facts  resourceFacts
+}
+
+func (a *admission) run(ctx context.Context) *resourceFacts {
+	v, served := a.route()
+	if !served {
+		return &a.facts
+	}
+	a.object = a.source.Unstructured()
+	if a.dialect.layout.finalizerDomains {
+		a.facts.Finalizers = manifest.Native(valueAt(a.source.Object, "metadata", "finalizers"))
+	}
+
+	a.discardStatus(v)
+	if v.schema != nil {
+		a.applySchema(ctx, v)
+	}
+	a.facts.Scale = checkScale(a.object, objectAt(v.subresources, "scale"))
+	return &a.facts
+}
+
+// route finds the version that the resource asks for.
+func (a *admission) route() (found version, served bool) {
+	_, name, _ := strings.Cut(a.source.Text("apiVersion"), "/")
+	fact := &versionFact{Name: name, Others: []string{}}
+	var deprecated []string
+	for _, v := range a.definition.versionsIn(a.dialect.layout) {
+		switch {
+		case v.name == name:
+			found, fact.Declared, fact.Warning = v, true, v.warning
+		case v.served && v.deprecated:
+			deprecated = append(deprecated, v.name)
+		case v.served:
+			fact.Others = append(fact.Others, v.name)
+		}
+	}
+	switch {
+	case !found.served:
+		fact.Others = append(fact.Others, deprecated...)
+		a.facts.Unserved = fact
+	case found.deprecated:
+		a.facts.Deprecated = fact
+	}
+	return found, found.served
+}
+
+func (a *admission) discardStatus(v version) {
+	if objectAt(v.subresources, "status") != nil {
+		delete(a.object, "status")
+	}
+}
+
+func (a *admission) applySchema(ctx context.Context, v version) {
+	d, form := a.dialect, v.schema.formIn(a.dialect.values)
+	a.fillMetadata(form.structure)
+	if a.definition.prunes && d.values.extensions {
+		a.facts.Pruned = prune(a.object, func() any { return a.source.Unstructured() }, form.structure, true, nil)
+		if d.values.nullPruning {
+			defaulting.PruneNonNullableNullsWithoutDefaults(a.object, form.structure)
+		}
+	}
+	if d.layout.defaults {
+		if roomAfterDefaults(a.object, form.structure, mostValues) < 0 {
+			a.facts.Oversized = true
+			return
+		}
+		defaulting.Default(a.object, form.structure)
+		a.discardStatus(v)
+	}
+
+	embedded, pruned := checkEmbedded(ctx, a.object, form.structure, nil)
+	a.facts.Embedded, a.facts.Pruned = embedded, append(a.facts.Pruned, pruned...)
+	a.facts.Faults = form.checker.check(nil, a.object, nil)
+	if d.layout.uniqueLists {
+		a.facts.Duplicates = findDuplicates(a.object, form.structure)
+	}
+
+	blocked := slices.ContainsFunc(a.facts.Faults, func(f fault) bool { return f.blocksRules(d.cel) }) ||
+		slices.ContainsFunc(embedded, func(f embeddedFault) bool { return f.Missing })
+	if d.cel.enabled && !blocked {
+		a.facts.Rules = runRules(ctx, v.schema.rules(), a.object, nil, d.cel, withoutOldSelf)
+	}
+}
+
+// fillMetadata writes what the server has put into the metadata by the time that a schema or a rule sees it.
+// Malformed metadata is left to the rules that hold for any object.
+func (a *admission) fillMetadata(root *structural.Structural) {
+	if _, described := root.Properties["metadata"]; described && a.dialect.layout.typedMetadata {
+		if meta, found, err := objectmeta.GetObjectMeta(a.object, false); found && err == nil {
+			_ = objectmeta.SetObjectMeta(a.object, meta) // what was just decoded encodes
+		}
+	}
+	metadata, ok := a.object["metadata"].(map[string]any)
+	if !ok {
+		return
+	}
+	metadata["uid"] = "00000000-0000-4000-8000-000000000000"
+	metadata["creationTimestamp"] = "2000-01-01T00:00:00Z"
+	metadata["generation"] = int64(1)
+	if !a.definition.namespaced {
+		delete(metadata, "namespace")
+	} else if a.source.Text("metadata", "namespace") == "" {
+		metadata["namespace"] = "default"
+	}
+	if prefix := a.source.Text("metadata", "generateName"); prefix != "" && a.source.Text("metadata", "name") == "" {
+		const longestPrefix, suffix = 58, "bcdfg"
+		metadata["name"] = prefix[:min(len(prefix), longestPrefix)] + suffix
+	}
+}
+
+// mostValues is more than fit into a request, where each takes at least a character and a comma.
+const mostValues = int(celconfig.MaxRequestSizeBytes / 2)
+
+// roomAfterDefaults counts down the values that defaulting would leave, and stops below zero.
+// Defaults within defaults multiply, so a small CRD could otherwise fill all memory.
+func roomAfterDefaults(value any, s *structural.Structural, room int) int {
+	if room--; room < 0 {
+		return room
+	}
+	if value == nil && s != nil {
+		value = s.Default.Object
+	}
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			room = roomAfterDefaults(item, child(s, 0), room)
+		}
+	case map[string]any:
+		for key, field := range value {
+			room = roomAfterDefaults(field, child(s, key), room)
+		}
+		if s == nil {
+			break
+		}
+		for key := range s.Properties {
+			if _, present := value[key]; !present && s.Properties[key].Default.Object != nil {
+				room = roomAfterDefaults(nil, child(s, key), room)
+			}
+		}
+	}
+	return room
+}

@@ -1,0 +1,96 @@
+package facts
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"sync"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+)
+
+// valueAt gives the value under the keys, or nil. Like its typed forms below, it takes a value of any shape.
+func valueAt(value ast.Value, keys ...string) ast.Value {
+	for _, key := range keys {
+		object, ok := value.(ast.Object)
+		if !ok {
+			return nil
+		}
+		child := object.Get(ast.InternedTerm(key))
+		if child == nil {
+			return nil
+		}
+		value = child.Value
+	}
+	return value
+}
+
+func objectAt(value ast.Value, keys ...string) ast.Object {
+	object, _ := valueAt(value, keys...).(ast.Object)
+	return object
+}
+
+func textAt(value ast.Value, keys ...string) string {
+	text, _ := valueAt(value, keys...).(ast.String)
+	return string(text)
+}
+
+func flagAt(value ast.Value, keys ...string) bool {
+	flag, _ := valueAt(value, keys...).(ast.Boolean)
+	return bool(flag)
+}
+
+func itemsAt(value ast.Value, keys ...string) []ast.Value {
+	list, ok := valueAt(value, keys...).(*ast.Array)
+	if !ok {
+		return nil
+	}
+	items := make([]ast.Value, list.Len())
+	for i := range items {
+		items[i] = list.Elem(i).Value
+	}
+	return items
+}
+
+// gather runs compute and hands its result to Rego. The libraries may panic on a CRD that no server would
+// store; that becomes the one fact under failureKey, so that the run goes on and nothing passes unseen.
+func gather[T any](failureKey string, compute func() T) (facts ast.Object) {
+	fail := func(cause any) ast.Object {
+		return ast.NewObject(ast.Item(ast.StringTerm(failureKey), ast.StringTerm(fmt.Sprint(cause))))
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			facts = fail(cause)
+		}
+	}()
+
+	encoded, err := json.Marshal(compute())
+	if err != nil {
+		return fail(err)
+	}
+	value, err := ast.ValueFromReader(bytes.NewReader(encoded))
+	if err != nil {
+		return fail(err)
+	}
+	return objectAt(value)
+}
+
+// memo computes the value for each key once, however many goroutines ask. The zero value is ready.
+type memo[K comparable, V any] struct {
+	mutex  sync.Mutex
+	values map[K]func() V
+}
+
+func (m *memo[K, V]) get(key K, compute func() V) V {
+	m.mutex.Lock()
+	value, ok := m.values[key]
+	if !ok {
+		if m.values == nil {
+			m.values = map[K]func() V{}
+		}
+		value = sync.OnceValue(compute)
+		m.values[key] = value
+	}
+	m.mutex.Unlock()
+	return value()
+}
