@@ -6,7 +6,9 @@ import data.lib.crdpolicy.host
 
 # METADATA
 # description: The finding for something that the server discards because the gate is off.
-dropped(path, subject, gate) := _finding(path, "dropped", sprintf("silently drops %s", [subject]), gate)
+dropped(path, subject, gate) := object.union(finding, {"silent": true}) if {
+	finding := _finding(path, "dropped", sprintf("silently drops %s", [subject]), gate)
+}
 
 # METADATA
 # description: The finding for something that the server refuses because the gate is off.

@@ -23,6 +23,10 @@ type Finding struct {
 	PathText     string
 	// Mend names the edit by which `fix` can mend it.
 	Mend string
+	// Subject names the construct in a word or two, where the path does not.
+	Subject string
+	// Silent says of a dropped field that the validation of kubectl and Helm lets it through.
+	Silent bool
 	// Ignored says that the object's annotation names the rule.
 	Ignored bool
 	// At is where it is in the user's text.
@@ -53,7 +57,8 @@ func (c *Catalog) appendFindings(findings []Finding, answer ast.Value, document 
 			Effect: result.Effect(text(get("effect"))), Severity: result.Severity(text(get("severity"))),
 			Message: text(get("message")), Fix: text(get("fix")), Mend: text(get("mend")),
 			Since: text(get("since")), Until: text(get("until")),
-			PathText: text(get("path")), Ignored: get("ignored").Equal(ast.InternedTerm(true)),
+			PathText: text(get("path")), Subject: text(get("subject")),
+			Silent: ast.InternedTerm(true).Equal(get("silent")), Ignored: ast.InternedTerm(true).Equal(get("ignored")),
 		}
 		steps, isList := get("steps").Value.(*ast.Array)
 		err := checkGrade(finding.Effect, finding.Severity)

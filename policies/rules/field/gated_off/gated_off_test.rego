@@ -17,6 +17,7 @@ test_words_the_fault if {
 	_findings({"gatedOff": "Sizes"}, 1) == {{
 		"path": ["spec", "size"],
 		"effect": "dropped",
+		"silent": true,
 		"message": "Kubernetes 1.20 silently drops size: the gate Sizes is off by default until 1.22",
 		"fix": "remove it, require 1.22 or later, or pass --feature-gates Sizes=true if the cluster has the gate on",
 		"since": "1.22",
