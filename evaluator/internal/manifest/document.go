@@ -22,6 +22,8 @@ type Document struct {
 	Origin string
 	// Walked says that a walk or a build came upon the document, which may then hold placeholders.
 	Walked bool
+	// Rendered says that a chart produced the document, so that File does not hold its text.
+	Rendered bool
 
 	text *text
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/open-policy-agent/opa/v1/ast"
+	"go.yaml.in/yaml/v3"
 )
 
 // FromJSON makes a document without positions from the JSON of one object. It unpacks no list.
@@ -53,6 +54,18 @@ func (d *Document) Unstructured() map[string]any {
 func (d *Document) JSON() []byte {
 	text, _ := json.Marshal(d.Unstructured()) // Native gives only what JSON can hold.
 	return text
+}
+
+// Meaning gives what a node of a Source means, in the types that Native gives.
+func Meaning(node *yaml.Node) any {
+	term, _, _ := convert(node) // A Source has only nodes that convert.
+	return Native(term.Value)
+}
+
+// KeyName gives the string that a key of a Source becomes, and whether it is a merge key.
+func KeyName(key *yaml.Node) (name string, merges bool) {
+	name, _ = keyOf(key)
+	return name, isMerge(key)
 }
 
 // Native copies a part of an object into maps, slices, strings, bools, int64, float64 and nil.

@@ -57,6 +57,28 @@ func (d *Document) Raw() []byte {
 	return d.text.chunk.Text
 }
 
+// Source is what an editor needs of a document's text. Its nodes must not be changed.
+type Source struct {
+	// Text is the part of Raw that the parser read, and Offset its place in what Parse was given.
+	Text   []byte
+	Offset int
+	JSON   bool
+	// Roots are the values of Text, and Object is the document's own node at or below one of them.
+	Roots  []*yaml.Node
+	Object *yaml.Node
+}
+
+// Source gives the text and nodes of a document that was parsed and holds an object.
+func (d *Document) Source() (Source, bool) {
+	locator, ok := d.Locator.(*nodeLocator)
+	if !ok {
+		return Source{}, false
+	}
+	t := locator.text
+	offset := int(t.chunk.Offset) + len(t.chunk.Text) - len(t.body)
+	return Source{Text: t.body, Offset: offset, JSON: t.isJSON, Roots: t.roots, Object: locator.root}, true
+}
+
 // HeadComments gives the comments before the content of Raw, such as Helm's "# Source: chart/templates/a.yaml".
 func (d *Document) HeadComments() []string {
 	if d.text == nil {
