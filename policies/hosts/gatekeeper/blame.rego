@@ -1,0 +1,69 @@
+# METADATA
+# description: The violations that the object's author answers for.
+package lib.crdpolicy.hosts.gatekeeper.blame
+
+import data.lib.crdpolicy.api
+import data.lib.crdpolicy.host
+import data.lib.crdpolicy.hosts.gatekeeper.review
+import data.lib.crdpolicy.router
+import data.lib.crdpolicy.tree
+import data.lib.crdpolicy.visit
+
+# METADATA
+# description: The router's violations of the Constraint's severity, less those that the running server caused.
+violations contains violation if {
+	some violation in router.violations
+	violation.severity == input.parameters.severity
+	not _excused(violation)
+}
+
+_excused(violation) if {
+	violation.ignored
+	input.parameters.allowIgnore == true
+}
+
+_excused(violation) if {
+	review.converted
+	violation.steps != ["apiVersion"]
+}
+
+_excused(violation) if {
+	review.version_unknown
+	violation.steps == ["apiVersion"]
+	api.record.replacement
+}
+
+_excused(violation) if {
+	some length in numbers.range(0, count(violation.steps))
+	array.slice(violation.steps, 0, length) in _filled
+}
+
+# A field that the target lacks, drops or frowns on, with a value that a server would have put there.
+_filled contains fault.path if {
+	some cause in ["unknown", "gated", "deprecated"]
+	some fault in visit.faults[cause]
+	_server_fills(fault.type, fault.field, fault.value)
+}
+
+# A server has accepted the object, so no check of the target is held against what that server filled in.
+_filled contains member.path if {
+	review.from_server
+	some member in tree.members
+	_server_fills(member.type, member.field, member.value)
+}
+
+# The ServiceAccount admission plugin adds this volume to every Pod.
+_filled contains ["spec", "volumes", index] if {
+	review.from_server
+	host.object.kind == "Pod"
+	some index, volume in host.object.spec.volumes
+	startswith(volume.name, "kube-api-access-")
+}
+
+_server_fills(type, field, _) if _record(type, field).serverSet
+
+_server_fills(type, field, value) if _record(type, field)["default"] == value
+
+_record(type, field) := host.target.types[type].fields[field]
+
+_record(type, field) := host.target.types[type].elsewhere[field] if not host.target.types[type].fields[field]
