@@ -50,9 +50,6 @@ type link struct {
 }
 
 func walk(ctx context.Context, paths []string, stdin io.Reader, ignore func(string, bool) bool) (*tree, error) {
-	if ignore == nil {
-		ignore = func(string, bool) bool { return false }
-	}
 	w := &walker{ignore: ignore, seen: map[string]bool{}, realFolders: map[string]string{}}
 	// Files come first: one that is both named and in a named folder counts as named.
 	for _, path := range paths {

@@ -1,0 +1,203 @@
+package kustomize
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
+)
+
+// assembly turns the text of a build into documents that point into the user's files.
+type assembly struct {
+	render.Output
+	build *Build
+	root  string
+	// originals holds the objects of each file as its author wrote them, by kind.
+	originals map[string]map[string][]*manifest.Document
+}
+
+func (b *Build) output(outcome *built) render.Output {
+	a := &assembly{build: b, root: render.RealPath(b.Dir), originals: map[string]map[string][]*manifest.Document{}}
+	for _, o := range outcome.objects {
+		a.addObject(o)
+	}
+	isExplained := false
+	for _, file := range outcome.unbuilt {
+		isExplained = a.addUnbuilt(file) || isExplained
+	}
+	for _, omission := range outcome.omissions {
+		file, line := a.place(omission)
+		a.Skip(file, line, omission.text)
+	}
+	if outcome.failure != nil && !isExplained {
+		file, line := a.place(*outcome.failure)
+		a.Fail(file, line, render.BuildFailed, "kustomize cannot build it: "+outcome.failure.text)
+	}
+	return a.Output
+}
+
+// name gives a real path as the user would write it.
+func (a *assembly) name(path string) string {
+	relative, err := filepath.Rel(a.root, path)
+	if err != nil {
+		return path
+	}
+	return filepath.Join(a.build.Dir, relative)
+}
+
+// place blames Flux's object for what cannot be found in the folder's own kustomization.
+func (a *assembly) place(r remark) (file string, line int) {
+	flux := a.build.Flux
+	if flux != nil && filepath.Dir(r.file) == a.root && r.line == 0 &&
+		(flux.Generated != nil || len(flux.Patches)+len(flux.Components) > 0) {
+		return flux.File, flux.Line
+	}
+	return a.name(r.file), r.line
+}
+
+func (a *assembly) addObject(o object) {
+	for _, d := range manifest.Parse(a.name(o.file), 1, o.text) {
+		d.Walked, d.Line, d.Locator = true, 0, nil
+		if o.generated {
+			d.Line = lineOfGenerator(o.file, d)
+		} else if original := a.original(o.file, d); original != nil && d.Object != nil {
+			d.Line, d.Locator = original.Line, &originalLocator{built: d, original: original}
+		}
+		for i := range d.Problems {
+			d.Problems[i].At = manifest.Position{Line: d.Line}
+		}
+		a.Documents = append(a.Documents, d)
+	}
+}
+
+// addUnbuilt reports whether the file's own fault, or its being a template, is what stopped the build.
+func (a *assembly) addUnbuilt(file string) (isCause bool) {
+	content, err := render.ReadFile(file)
+	if err != nil {
+		return false
+	}
+	parsed := render.ParseWalked(a.name(file), 1, content)
+	a.Add(parsed)
+	if slices.ContainsFunc(parsed.Documents, isFaulty) {
+		return true
+	}
+	if !slices.ContainsFunc(manifest.Parse(file, 1, content), isFaulty) {
+		return false
+	}
+	if len(parsed.Unchecked) == 0 {
+		a.Skip(a.name(file), 0, "its kustomization is not built, since a placeholder in this file is not filled in")
+	}
+	return true
+}
+
+func isFaulty(d *manifest.Document) bool {
+	return len(d.Problems) > 0 || d.Text("kind") == ""
+}
+
+func isOneObject(text []byte) bool {
+	documents := manifest.Parse("", 1, text)
+	return len(documents) == 1 && len(documents[0].Problems) == 0
+}
+
+// original finds a built object in its file, where it may lack a prefix, a suffix and a namespace.
+func (a *assembly) original(file string, d *manifest.Document) *manifest.Document {
+	if a.originals[file] == nil {
+		a.originals[file] = map[string][]*manifest.Document{}
+		content, _ := render.ReadFile(file)
+		for _, written := range manifest.Parse(d.File, 1, content) {
+			kind := written.Text("kind")
+			a.originals[file][kind] = append(a.originals[file][kind], written)
+		}
+	}
+	candidates, object := a.originals[file][d.Text("kind")], d.Identity()
+	if len(candidates) == 1 {
+		return candidates[0]
+	}
+	var best *manifest.Document
+	bestScore := 0
+	for _, candidate := range candidates {
+		name := candidate.Text("metadata", "name")
+		score := 2 * len(name)
+		if candidate.Text("metadata", "namespace") == object.Namespace {
+			score++
+		}
+		if score > bestScore && strings.Contains(object.Name, name) {
+			best, bestScore = candidate, score
+		}
+	}
+	return best
+}
+
+func lineOfGenerator(file string, d *manifest.Document) (line int) {
+	k := Read(filepath.Dir(file))
+	if k == nil || k.File != file {
+		return 0
+	}
+	var names []string
+	for _, generator := range k.spec.ConfigMapGenerator {
+		names = append(names, generator.Name)
+	}
+	for _, generator := range k.spec.SecretGenerator {
+		names = append(names, generator.Name)
+	}
+	longest := ""
+	for _, name := range names {
+		if len(name) > len(longest) && strings.Contains(d.Text("metadata", "name"), name) {
+			longest, line = name, render.LineOf(k.text, "name: "+name)
+		}
+	}
+	return line
+}
+
+// originalLocator finds a value of a built object in the text of the resource, which patches may have rearranged.
+type originalLocator struct {
+	built, original *manifest.Document
+}
+
+// Locate shows no line of text for a value that the build brought or changed: it would not be the one at fault.
+func (l *originalLocator) Locate(path manifest.Path) manifest.Position {
+	var written manifest.Path
+	for i, step := range path {
+		if holder := l.original.Get(written); holder != nil {
+			if items, isList := holder.Value.(*ast.Array); isList {
+				if step = indexIn(items, l.built.Get(path[:i+1]), step, l.built.Get(path[:i])); step == nil {
+					break
+				}
+			}
+		}
+		written = append(written, step)
+	}
+	at := l.original.Locate(written)
+	if before, after := l.original.Get(written), l.built.Get(path); after != nil &&
+		(before == nil || len(written) < len(path) || ast.IsScalar(after.Value) && !after.Equal(before)) {
+		at.Text = ""
+	}
+	return at
+}
+
+// indexIn finds an item of a built list among the written ones: by its value, its name, or else its place.
+func indexIn(written *ast.Array, item, index, list *ast.Term) *ast.Term {
+	if item == nil {
+		return index
+	}
+	name := item.Get(ast.InternedTerm("name"))
+	matches := func(candidate *ast.Term) bool {
+		return candidate != nil && (candidate.Equal(item) || name != nil && name.Equal(candidate.Get(ast.InternedTerm("name"))))
+	}
+	if matches(written.Get(index)) {
+		return index
+	}
+	for i := range written.Len() {
+		if matches(written.Elem(i)) {
+			return ast.InternedTerm(i)
+		}
+	}
+	if built, isList := list.Value.(*ast.Array); isList && built.Len() == written.Len() {
+		return index
+	}
+	return nil
+}
