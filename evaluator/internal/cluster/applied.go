@@ -1,0 +1,110 @@
+package cluster
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/result"
+)
+
+// addRelease adds the objects of a Helm release as its chart rendered them.
+func (s *Scan) addRelease(p *page, record object) error {
+	name := record.GetNamespace() + "/" + record.GetLabels()["name"]
+	origin := "Helm release " + name
+	unreadable := func(reason string) {
+		identity := result.Object{APIVersion: "v1", Kind: record.GetKind(), Namespace: record.GetNamespace(), Name: record.GetName()}
+		p.Unchecked = append(p.Unchecked, result.Unchecked{Object: identity, Reason: fmt.Sprintf("%s cannot be read: %s", origin, reason)})
+	}
+	manifests, err := manifestsOf(record)
+	if err != nil {
+		unreadable(err.Error())
+		return nil
+	}
+	s.releases[name] = true
+	for _, text := range manifests {
+		for _, document := range manifest.Parse("", 1, []byte(text)) {
+			if document.Object == nil {
+				unreadable("one of its manifests does not parse")
+				continue
+			}
+			o := &unstructured.Unstructured{Object: document.Unstructured()}
+			if o.GetNamespace() == "" && slices.ContainsFunc(s.resources, func(r resource) bool { return r.Kind == o.GetKind() && r.Namespaced }) {
+				o.SetNamespace(record.GetNamespace())
+			}
+			if err := p.add(o, provenance{Origin: origin}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// addObject adds the nearest thing to the manifest that the object was made from.
+func (s *Scan) addObject(ctx context.Context, p *page, r resource, o object) error {
+	if r.isCRD() {
+		if err := addStoredVersions(p, o); err != nil {
+			return err
+		}
+	}
+	if s.controlPlane.made(o) || isReleaseRecord(o) || s.releases[releaseOf(o)] && metav1.GetControllerOfNoCopy(o) == nil {
+		return nil
+	}
+	applied, from, err := s.asApplied(ctx, r, o)
+	if err != nil {
+		return err
+	}
+	if owner := metav1.GetControllerOfNoCopy(o); owner != nil {
+		from.Owner = &result.Object{APIVersion: owner.APIVersion, Kind: owner.Kind, Name: owner.Name}
+		if !slices.ContainsFunc(s.resources, func(r resource) bool { return r.Kind == owner.Kind && !r.Namespaced }) {
+			from.Owner.Namespace = o.GetNamespace()
+		}
+		from.Origin = fmt.Sprintf("its %s, %s", o.GetKind(), from.Origin)
+	}
+	return p.add(applied, from)
+}
+
+func (s *Scan) asApplied(ctx context.Context, r resource, o object) (object, provenance, error) {
+	author, applied := s.controlPlane.author(o), lastApplied(o)
+	switch {
+	case applied != nil && (author == nil || !author.content):
+		return applied, provenance{Origin: "last-applied annotation"}, nil
+	case author == nil:
+		return withoutBookkeeping(o), provenance{Origin: "no writer on record", Stored: true, VersionUnknown: true}, nil
+	case applied != nil && author.applied:
+		return applied, provenance{Origin: "last-applied annotation of field manager " + author.manager}, nil
+	}
+
+	from := provenance{Origin: "field manager " + author.manager, Stored: true}
+	if author.apiVersion == r.apiVersion {
+		return withoutBookkeeping(o), from, nil
+	}
+	view, err := s.cluster.viewAs(ctx, r, o, author.apiVersion)
+	if view == nil {
+		from.Only = "apiVersion"
+		return outline(o, author.apiVersion), from, err
+	}
+	return withoutBookkeeping(view), from, nil
+}
+
+// addStoredVersions adds the part of a CRD's status that no manifest has, if its objects may be stored in several versions.
+func addStoredVersions(p *page, crd object) error {
+	stored, _, _ := unstructured.NestedSlice(crd.Object, "status", "storedVersions")
+	if len(stored) < 2 {
+		return nil
+	}
+	versions, _, _ := unstructured.NestedSlice(crd.Object, "spec", "versions")
+	for _, version := range versions {
+		if fields, isMap := version.(map[string]any); isMap {
+			delete(fields, "schema")
+		}
+	}
+	o := outline(crd, crd.GetAPIVersion())
+	o.SetUID(crd.GetUID())
+	o.Object["spec"], o.Object["status"] = map[string]any{"versions": versions}, map[string]any{"storedVersions": stored}
+	return p.add(o, provenance{Origin: "the CRD's status", Only: "status.storedVersions"})
+}

@@ -1,0 +1,146 @@
+package cluster
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"net/url"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/source"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
+	"github.com/crdpolicy/crdpolicy/evaluator/result"
+)
+
+// Scan is one reading of a cluster's objects. Its streams must be consumed one after another.
+type Scan struct {
+	cluster      *Cluster
+	namespace    string
+	controlPlane controlPlane
+	versions     []groupVersion
+	resources    []resource
+	spool        *spool
+
+	// releases holds the Helm releases that were read, whose objects need no second look.
+	releases map[string]bool
+}
+
+// Scan prepares to read one namespace or, if that is empty, everything. Any target serves. The caller must call Close.
+func (c *Cluster) Scan(ctx context.Context, namespace string, t *target.Target) (s *Scan, err error) {
+	if namespace != "" && len(validation.IsDNS1123Label(namespace)) > 0 {
+		return nil, fmt.Errorf("%q is not a name that a namespace can have", namespace)
+	}
+	s = &Scan{cluster: c, namespace: namespace, releases: map[string]bool{}}
+	if s.controlPlane, err = controlPlaneOf(t); err != nil {
+		return nil, err
+	}
+	if s.versions, err = c.discover(ctx); err != nil {
+		return nil, err
+	}
+	s.resources = listable(s.versions)
+	if s.spool, err = newSpool(); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// Close ends the life of the scan's units.
+func (s *Scan) Close() error {
+	return s.spool.close()
+}
+
+// Definitions gives the CRDs as the server has them, but for those named. Stored resources are checked against these.
+// If they cannot be listed there are none, and their resources come out as unchecked.
+func (s *Scan) Definitions(ctx context.Context, except []string) source.Units {
+	return s.units(func(yield func(*page, error) bool) {
+		if i := slices.IndexFunc(s.resources, resource.isCRD); i >= 0 {
+			s.read(ctx, s.resources[i], nil, yield, func(p *page, crd object) error {
+				if slices.Contains(except, crd.GetName()) {
+					return nil
+				}
+				return p.add(withoutBookkeeping(crd), provenance{})
+			})
+		}
+	})
+}
+
+// Units gives what people applied: first the Helm releases, and then every other object, a page at a time.
+func (s *Scan) Units(ctx context.Context) source.Units {
+	return s.units(func(yield func(*page, error) bool) {
+		if !yield(s.brokenGroups(), nil) {
+			return
+		}
+		for _, r := range s.resources {
+			holdsReleases := r.apiVersion == "v1" && (r.Kind == "Secret" || r.Kind == "ConfigMap")
+			if holdsReleases && !s.read(ctx, r, deployedReleases(), yield, s.addRelease) {
+				return
+			}
+		}
+		for _, r := range s.resources {
+			if s.controlPlane.ownsKind(r) || s.namespace != "" && !r.Namespaced {
+				continue
+			}
+			if !s.read(ctx, r, nil, yield, func(p *page, o object) error { return s.addObject(ctx, p, r, o) }) {
+				return
+			}
+		}
+	})
+}
+
+func (s *Scan) units(pages iter.Seq2[*page, error]) source.Units {
+	return func(yield func(source.Unit, error) bool) {
+		for p, err := range pages {
+			var unit source.Unit
+			if err == nil {
+				if len(p.Entries)+len(p.Unchecked) == 0 {
+					continue
+				}
+				unit, err = s.spool.unit(p)
+			}
+			if !yield(unit, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+func (s *Scan) brokenGroups() *page {
+	p := &page{}
+	for _, version := range s.versions {
+		if version.broken != "" {
+			reason := "the API group does not answer: " + version.broken
+			p.Unchecked = append(p.Unchecked, result.Unchecked{Object: result.Object{APIVersion: version.GroupVersion}, Reason: reason})
+		}
+	}
+	return p
+}
+
+// read yields a page for each that the server gives, and says whether to go on.
+func (s *Scan) read(ctx context.Context, r resource, selectors url.Values, yield func(*page, error) bool, add func(*page, object) error) bool {
+	for objects, failure := range s.cluster.pages(ctx, r, s.namespace, selectors) {
+		var err error
+		p := &page{}
+		if failure != nil {
+			var reason string
+			reason, err = s.cluster.excuse(ctx, failure)
+			p.Unchecked = []result.Unchecked{s.unlisted(r, selectors != nil, reason)}
+		}
+		for i := 0; i < len(objects) && err == nil; i++ {
+			err = add(p, objects[i])
+		}
+		if !yield(p, err) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *Scan) unlisted(r resource, releases bool, reason string) result.Unchecked {
+	what := "cannot be listed"
+	if releases {
+		what = fmt.Sprintf("Helm releases in %ss cannot be listed", r.Kind)
+	}
+	return result.Unchecked{Object: result.Object{APIVersion: r.apiVersion, Kind: r.Kind, Namespace: s.namespace}, Reason: what + ": " + reason}
+}
