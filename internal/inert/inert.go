@@ -57,7 +57,7 @@ func Markdown(text string) string {
 			// Forges find mentions and issue numbers after rendering, so only a character in between stops them.
 			out.WriteString(string(r) + "&#8288;")
 		case strings.ContainsRune("\\`*_[]|~$#", r),
-			r == ':' && joined,
+			r == ':' && joined && !unicode.IsDigit(rune(rest[0])), // a link or an emoji, but not file:line
 			r == '.' && strings.EqualFold(text[max(0, i-3):i], "www"):
 			out.WriteString(`\` + string(r))
 		default:
