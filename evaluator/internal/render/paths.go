@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -39,8 +40,21 @@ func IsKustomizationFile(name string) bool {
 	return name == "kustomization.yaml" || name == "kustomization.yml" || name == "Kustomization"
 }
 
+// Overlay holds stored bytes that take the place of files on disk, by their real paths. It may be nil.
+type Overlay map[string][]byte
+
+// Open opens a file as it is stored.
+func (o Overlay) Open(path string) (io.ReadCloser, error) {
+	if len(o) > 0 {
+		if content, found := o[RealPath(path)]; found {
+			return io.NopCloser(bytes.NewReader(content)), nil
+		}
+	}
+	return os.Open(path)
+}
+
 // ReadFile reads an input of a build, and decodes it if it is YAML or JSON. It refuses devices and huge files.
-func ReadFile(path string) ([]byte, error) {
+func (o Overlay) ReadFile(path string) ([]byte, error) {
 	switch info, err := os.Stat(path); {
 	case err != nil:
 		return nil, err
@@ -49,13 +63,13 @@ func ReadFile(path string) ([]byte, error) {
 	case info.Size() > manifest.MaxListSize:
 		return nil, fmt.Errorf("%s is larger than %d MiB", path, manifest.MaxListSize>>20)
 	}
-	if !HasManifestExtension(path) && !IsKustomizationFile(filepath.Base(path)) {
-		return os.ReadFile(path)
-	}
-	opened, err := os.Open(path)
+	opened, err := o.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = opened.Close() }()
+	if !HasManifestExtension(path) && !IsKustomizationFile(filepath.Base(path)) {
+		return io.ReadAll(opened)
+	}
 	return io.ReadAll(manifest.Decode(opened))
 }

@@ -20,7 +20,7 @@ var (
 		return regexp.MustCompile(`\$?\$\{(\w+)((?:[^{}\n]|\$\{\w+\})*)\}`)
 	})
 	action = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\$?\{\{.*?\}\}|\$\{\w+\}`)
+		return regexp.MustCompile(`\$?\{\{.*?\}\}|\$\{\w+\}|\{[A-Z][A-Z0-9_]+\}`)
 	})
 	// controlLine is a line of a template that stands for any amount of YAML, or decides which other lines count.
 	controlLine = sync.OnceValue(func() *regexp.Regexp {
@@ -59,9 +59,12 @@ func Substitute(text []byte, values map[string]string) []byte {
 // document whose very structure depends on a template is listed as unchecked.
 func ParseWalked(file string, firstLine int, text []byte) Output {
 	var output Output
-	if !bytes.Contains(text, []byte("${")) && !bytes.Contains(text, []byte("{{")) && bytes.IndexByte(text, '%') < 0 {
+	hasVariables := bytes.Contains(text, []byte("${"))
+	if !hasVariables {
 		output.Documents = manifest.Parse(file, firstLine, text)
-	} else {
+	}
+	if hasVariables || !parsed(output.Documents) {
+		output.Documents = nil
 		// A reader of bytes gives no error.
 		for chunk := range manifest.Split(bytes.NewReader(text)) {
 			output.parseChunk(file, firstLine+chunk.Line-1, chunk.Text)
@@ -111,13 +114,16 @@ func isTemplate(text []byte, parsesMasked bool) bool {
 	return parsed(manifest.Parse("", 1, mask(controlLine().ReplaceAll(text, nil))))
 }
 
-// mask turns {{ }} and ${VAR} into placeholders of the same length that YAML takes for plain text anywhere.
+// mask turns {{ }}, ${VAR} and {VAR} into placeholders of the same length that YAML takes for plain text anywhere.
 func mask(text []byte) []byte {
 	return action().ReplaceAllFunc(text, func(found []byte) []byte {
-		if !bytes.HasSuffix(found, []byte("}}")) {
+		switch {
+		case bytes.HasSuffix(found, []byte("}}")):
+			return []byte("$(" + strings.Repeat(".", len(found)-3) + ")")
+		case found[0] == '$':
 			return slices.Concat([]byte("$("), found[2:len(found)-1], []byte(")"))
 		}
-		return []byte("$(" + strings.Repeat(".", len(found)-3) + ")")
+		return slices.Concat([]byte("<"), found[1:len(found)-1], []byte(">"))
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/open-policy-agent/opa/v1/ast"
+	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
 )
@@ -55,8 +56,11 @@ func isConfiguration(d *manifest.Document, apiVersion, kind string, hasBody bool
 		return apiVersion == "builtin" || slices.Contains([]string{"Config", "EncryptionConfig", "Policy", "Status"}, kind)
 	}
 	// An object of a cluster needs a name. A third party's kind with neither that nor a spec is no attempt at one.
-	isThirdParty := strings.Contains(group, ".") && !strings.HasSuffix(group, ".k8s.io")
-	return isToolGroup(group) || isThirdParty && !hasBody || kind == "ConversionReview"
+	return isToolGroup(group) || !hasBody && isThirdParty(group) || kind == "ConversionReview"
+}
+
+func isThirdParty(group string) bool {
+	return strings.Contains(group, ".") && !scheme.Scheme.IsGroupRegistered(group)
 }
 
 // isToolGroup reports whether no server serves the API group, because a program reads its kinds from files.

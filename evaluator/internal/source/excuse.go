@@ -52,7 +52,13 @@ func excuseValue(d *manifest.Document, path manifest.Path, value ast.Value) (str
 	case *ast.Array:
 		value.Foreach(func(item *ast.Term) { parts = append(parts, item.Value) })
 	case ast.Object:
-		value.Foreach(func(key, child *ast.Term) { parts = append(parts, key.Value, child.Value) })
+		value.Foreach(func(key, child *ast.Term) {
+			parts = append(parts, key.Value, child.Value)
+			// YAML reads an unquoted {VAR} as a map with a key alone.
+			if name, _ := key.Value.(ast.String); value.Len() == 1 && lookUp(child.Value) == nil {
+				parts = append(parts, "{"+name+"}")
+			}
+		})
 	}
 	if slices.ContainsFunc(parts[1:], func(part ast.Value) bool { return !ast.IsScalar(part) }) {
 		return "", false
@@ -95,7 +101,7 @@ type placeholder struct {
 var placeholders = sync.OnceValue(func() []placeholder {
 	return []placeholder{
 		{"{{ }}", regexp.MustCompile(`\{\{.*\}\}|` + render.MaskedAction)},
-		{"${VAR}", regexp.MustCompile(`\$\{[^}]+\}|\$[A-Z][A-Z0-9_]+`)},
+		{"${VAR}", regexp.MustCompile(`\$\{[^}]+\}|\$[A-Z][A-Z0-9_]+|\{[A-Z][A-Z0-9_]+\}`)},
 		{"$(VAR)", regexp.MustCompile(`\$\([^)]+\)`)},
 		{"<name>", regexp.MustCompile(`(^|[^?P]|[^?]P)<[A-Za-z][\w .:/|-]*>`)},
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -13,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
 )
 
 // sectionSize is about how much of a long input makes one unit.
@@ -48,13 +48,13 @@ type section struct {
 }
 
 // scanAll takes the first look at the files, on all cores.
-func scanAll(ctx context.Context, files []*file, texts *store) error {
+func scanAll(ctx context.Context, files []*file, texts *store, overlay render.Overlay) error {
 	var next atomic.Int64
 	group, ctx := errgroup.WithContext(ctx)
 	for range min(runtime.GOMAXPROCS(0), len(files)) {
 		group.Go(func() error {
 			for i := next.Add(1); i <= int64(len(files)); i = next.Add(1) {
-				if err := files[i-1].scan(ctx, texts); err != nil {
+				if err := files[i-1].scan(ctx, texts, overlay); err != nil {
 					return err
 				}
 			}
@@ -66,13 +66,13 @@ func scanAll(ctx context.Context, files []*file, texts *store) error {
 
 var heads = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
-func (f *file) scan(ctx context.Context, texts *store) error {
+func (f *file) scan(ctx context.Context, texts *store, overlay render.Overlay) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	stored := f.stream
 	if stored == nil {
-		opened, err := os.Open(f.path)
+		opened, err := overlay.Open(f.path)
 		if err != nil {
 			return err
 		}
@@ -91,7 +91,8 @@ func (f *file) scan(ctx context.Context, texts *store) error {
 		return f.cut(ctx, io.MultiReader(head, decoded), texts)
 	}
 	if f.look(head.Bytes()) {
-		f.sections = []section{{line: 1, text: texts.holdOnce(bytes.Clone(head.Bytes()), f.readAgain)}}
+		again := func() ([]byte, error) { return f.read(overlay) }
+		f.sections = []section{{line: 1, text: texts.holdOnce(bytes.Clone(head.Bytes()), again)}}
 	}
 	return nil
 }
@@ -142,8 +143,8 @@ func mayDefine(content []byte) bool {
 	return bytes.Contains(content, []byte("CustomResourceDefinition"))
 }
 
-func (f *file) readAgain() ([]byte, error) {
-	opened, err := os.Open(f.path)
+func (f *file) read(overlay render.Overlay) ([]byte, error) {
+	opened, err := overlay.Open(f.path)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package source
 
 import (
 	"context"
+	"encoding/json"
 	"maps"
 	"os"
 	"path/filepath"
@@ -29,19 +30,24 @@ type fluxPlanner struct {
 	*Source
 	// addresses holds the URL of each GitRepository by its name.
 	addresses map[string]string
+	// artifacts holds what an ArtifactGenerator copies into each ExternalArtifact, by its name.
+	artifacts map[string][]artifactCopy
 	// settings holds the ConfigMaps by their names. It is nil until a Kustomization takes variables from one.
 	settings map[string][]fluxObject
 }
 
 func (s *Source) planFlux(ctx context.Context) error {
-	objects, err := s.objectsWith("toolkit.fluxcd.io/", func(f *file) bool { return f.mayBeFlux })
+	objects, err := s.objectsWith("fluxcd.io/", func(f *file) bool { return f.mayBeFlux })
 	if err != nil {
 		return err
 	}
-	p := &fluxPlanner{Source: s, addresses: map[string]string{}}
+	p := &fluxPlanner{Source: s, addresses: map[string]string{}, artifacts: map[string][]artifactCopy{}}
 	for _, o := range objects {
-		if o.Text("kind") == "GitRepository" {
+		switch o.Text("kind") {
+		case "GitRepository":
 			p.addresses[o.Text("metadata", "name")] = o.Text("spec", "url")
+		case "ArtifactGenerator":
+			p.noteArtifacts(o)
 		}
 	}
 	for _, o := range objects {
@@ -105,6 +111,12 @@ func (p *fluxPlanner) follow(ctx context.Context, o fluxObject) error {
 // repository, but a repository may hold several trees.
 func (p *fluxPlanner) locate(o fluxObject, flux *kustomize.Flux) (top string, dir place, found bool) {
 	path := filepath.Clean(filepath.FromSlash("/" + flux.Path))
+	if flux.SourceRef.Kind == "ExternalArtifact" {
+		var isCopied bool
+		if path, isCopied = p.copiedFrom(flux.SourceRef.Name, path); !isCopied {
+			return "", place{}, false
+		}
+	}
 	address, own := p.addresses[flux.SourceRef.Name], p.addresses[ownSource]
 	isKnown := flux.SourceRef.Kind == "GitRepository" && address != "" && own != ""
 	isOwn := isKnown && repositoryName(address) == repositoryName(own)
@@ -125,6 +137,43 @@ func (p *fluxPlanner) locate(o fluxObject, flux *kustomize.Flux) (top string, di
 	relative, err := filepath.Rel(here, filepath.Join(top, path))
 	shown := filepath.Join(filepath.Dir(o.File), relative)
 	return top, place{shown, render.RealPath(shown)}, found && err == nil && isFolder(shown)
+}
+
+type artifactCopy struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+func (p *fluxPlanner) noteArtifacts(generator fluxObject) {
+	var object struct {
+		Spec struct {
+			Artifacts []struct {
+				Name string         `json:"name"`
+				Copy []artifactCopy `json:"copy"`
+			} `json:"artifacts"`
+		} `json:"spec"`
+	}
+	if json.Unmarshal(generator.JSON(), &object) == nil {
+		for _, artifact := range object.Spec.Artifacts {
+			p.artifacts[artifact.Name] = append(p.artifacts[artifact.Name], artifact.Copy...)
+		}
+	}
+}
+
+// copiedFrom leads from a path in an artifact to the path in its source, where a whole folder is copied, as from
+// "@source/apps/**" to "@artifact/".
+func (p *fluxPlanner) copiedFrom(artifact, path string) (string, bool) {
+	withoutAlias := func(reference string) string {
+		_, rest, _ := strings.Cut(reference, "/")
+		return filepath.Clean(filepath.FromSlash("/" + rest))
+	}
+	for _, c := range p.artifacts[artifact] {
+		from, isWhole := strings.CutSuffix(c.From, "/**")
+		if to := withoutAlias(c.To); isWhole && render.Within(to, path) {
+			return filepath.Join(withoutAlias(from), path[len(to):]), true
+		}
+	}
+	return "", false
 }
 
 // repositoryName gives "host/owner/name", whatever the protocol.
@@ -151,7 +200,7 @@ func (p *fluxPlanner) generate(ctx context.Context, top string, dir place) ([]st
 	if err != nil {
 		return nil, err
 	}
-	folders := indexKustomizations(below).found
+	folders := indexKustomizations(below, p.overlay).found
 	isInside := func(path string) bool {
 		return slices.ContainsFunc(folders, func(f place) bool { return f.real != path && render.Within(f.real, path) })
 	}
@@ -163,7 +212,7 @@ func (p *fluxPlanner) generate(ctx context.Context, top string, dir place) ([]st
 		}
 	}
 	for _, f := range below.files {
-		if !isInside(f.real) && !strings.EqualFold(filepath.Ext(f.path), ".json") && isAllManifests(f) {
+		if !isInside(f.real) && !strings.EqualFold(filepath.Ext(f.path), ".json") && p.isAllManifests(f) {
 			chosen = append(chosen, f.place)
 		}
 	}
@@ -178,8 +227,8 @@ func (p *fluxPlanner) generate(ctx context.Context, top string, dir place) ([]st
 	return resources, nil
 }
 
-func isAllManifests(f *file) bool {
-	content, err := render.ReadFile(f.path)
+func (p *fluxPlanner) isAllManifests(f *file) bool {
+	content, err := p.overlay.ReadFile(f.path)
 	if err != nil {
 		return false
 	}

@@ -103,7 +103,7 @@ func hasMergeDirective(d *manifest.Document) bool {
 	if bytes.IndexByte(d.Raw(), '$') < 0 {
 		return false
 	}
-	if group := groupOf(d.Text("apiVersion")); strings.Contains(group, ".") && !strings.HasSuffix(group, ".k8s.io") {
+	if isThirdParty(groupOf(d.Text("apiVersion"))) {
 		return has(d, "$patch")
 	}
 	return holdsDirective(d.Object)

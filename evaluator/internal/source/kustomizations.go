@@ -14,6 +14,7 @@ import (
 // kustomizations is the graph of the kustomizations that were found, and of those that they refer to.
 // All its keys are real paths.
 type kustomizations struct {
+	overlay render.Overlay
 	// found lists the folders that the walk came upon.
 	found      []place
 	kustomized map[string]bool
@@ -24,8 +25,11 @@ type kustomizations struct {
 	roots []*kustomize.Kustomization
 }
 
-func indexKustomizations(t *tree) kustomizations {
-	g := kustomizations{kustomized: map[string]bool{}, byFolder: map[string]*kustomize.Kustomization{}, built: map[string]bool{}}
+func indexKustomizations(t *tree, overlay render.Overlay) kustomizations {
+	g := kustomizations{
+		overlay:    overlay,
+		kustomized: map[string]bool{}, byFolder: map[string]*kustomize.Kustomization{}, built: map[string]bool{},
+	}
 	for _, f := range t.kustomizations {
 		dir := place{filepath.Dir(f.path), render.RealPath(filepath.Dir(f.path))}
 		if !g.kustomized[dir.real] && g.at(dir.real) != nil {
@@ -37,7 +41,7 @@ func indexKustomizations(t *tree) kustomizations {
 
 func (g *kustomizations) at(dir string) *kustomize.Kustomization {
 	if _, known := g.byFolder[dir]; !known {
-		g.byFolder[dir] = kustomize.Read(dir)
+		g.byFolder[dir] = kustomize.Read(g.overlay, dir)
 	}
 	return g.byFolder[dir]
 }
@@ -88,14 +92,16 @@ func (s *Source) planKustomizations() {
 			s.addUnusedComponent(dir, k)
 		case s.options.Bases && inner[dir.real] && !k.IsComponent && !outermost[dir.real]:
 			s.addKustomization(&kustomize.Build{Dir: dir.path}, dir.path, "kustomization "+dir.path)
+			s.builds[len(s.builds)-1].Base = true
 		}
 	}
 }
 
 // addKustomization takes, besides the build, the real paths of other files that its outcome depends on.
 func (s *Source) addKustomization(b *kustomize.Build, name, origin string, others ...string) {
-	root, dir := b.Root(), render.RealPath(b.Dir)
-	b.Repository = s.repositoryOf(dir)
+	dir := render.RealPath(b.Dir)
+	b.Repository, b.Overlay = s.repositoryOf(dir), s.overlay
+	root := b.Root()
 	s.built[dir], s.roots = true, append(s.roots, root)
 	s.reach(root, s.built)
 

@@ -77,7 +77,7 @@ func nameByHelmSource(documents []*manifest.Document) {
 	for _, d := range documents {
 		for _, comment := range d.HeadComments() {
 			if template, found := strings.CutPrefix(comment, helmSource); found {
-				d.Build, d.Origin = standardInput, "standard input, line "+strconv.Itoa(d.Line)
+				d.Rendered, d.Build, d.Origin = true, standardInput, "standard input, line "+strconv.Itoa(d.Line)
 				render.Relocate(d, strings.TrimSpace(template), func(at manifest.Position) manifest.Position {
 					return manifest.Position{Comments: at.Comments}
 				})

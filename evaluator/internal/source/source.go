@@ -28,6 +28,8 @@ type Options struct {
 	// Changed says that Paths are the files of a commit. The units are then those of a walk of the whole repository
 	// that use one of them.
 	Changed bool
+	// Overlay takes the place of existing files, but for those of charts: stored bytes by real paths.
+	Overlay map[string][]byte
 }
 
 // ValueSet is one way to install a chart.
@@ -82,10 +84,10 @@ func (s *Source) plan(ctx context.Context) (err error) {
 	if s.tree, err = walk(ctx, paths, s.options.Stdin, s.options.Ignore); err != nil {
 		return err
 	}
-	if err := scanAll(ctx, s.tree.files, &s.texts); err != nil {
+	if err := scanAll(ctx, s.tree.files, &s.texts, s.options.Overlay); err != nil {
 		return err
 	}
-	s.kustomizations = indexKustomizations(s.tree)
+	s.kustomizations = indexKustomizations(s.tree, s.options.Overlay)
 	if err := s.planFlux(ctx); err != nil {
 		return err
 	}

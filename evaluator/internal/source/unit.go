@@ -19,6 +19,8 @@ type Unit struct {
 	Path string
 	// Row names the chart, kustomization or folder under which a matrix lists the unit.
 	Row string
+	// Base says that the unit is there only because Options.Bases asked for it.
+	Base bool
 	// PerTarget says that the documents depend on the Environment, as a chart's do.
 	// Such units are loaded after all others, once for each target.
 	PerTarget bool

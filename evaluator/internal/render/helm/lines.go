@@ -16,7 +16,7 @@ func parseRendered(file, text string, template []byte) []*manifest.Document {
 	documents, _ := manifest.Read(file, strings.NewReader(text))
 	lines := sync.OnceValue(func() *lineMap { return newLineMap(text, string(template)) })
 	for _, d := range documents {
-		d.Walked = true
+		d.Walked, d.Rendered = true, true
 		if template != nil && string(template) != text {
 			render.Relocate(d, file, func(at manifest.Position) manifest.Position { return lines().move(at) })
 		}

@@ -99,7 +99,7 @@ func testValues(at string, c *chart.Chart) []Values {
 	}
 	for _, entry := range entries {
 		if name := "ci/" + entry.Name(); isTestValues(name) {
-			if content, err := render.ReadFile(filepath.Join(at, name)); err == nil {
+			if content, err := render.Overlay(nil).ReadFile(filepath.Join(at, name)); err == nil {
 				add(name, content)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"sigs.k8s.io/kustomize/api/krusty"
@@ -23,7 +24,8 @@ type Build struct {
 	// Repository is the real path of the folder in which a kustomization may read files beyond its own.
 	Repository string
 	// Flux is nil for a kustomization that is built as it stands.
-	Flux *Flux
+	Flux    *Flux
+	Overlay render.Overlay
 
 	mutex sync.Mutex
 	built *built
@@ -106,14 +108,14 @@ func (b *Build) salvage(ctx context.Context, outcome *built, k *Kustomization, s
 		return
 	}
 	outcome.unbuilt = append(outcome.unbuilt, k.Resources...)
-	for _, dir := range append(k.Bases, k.Components...) {
-		inner := Read(dir)
+	for _, dir := range slices.Concat(k.Bases, k.Components) {
+		inner := Read(b.Overlay, dir)
 		if seen[dir] || inner == nil {
 			continue
 		}
 		seen[dir] = true
 		if !inner.IsComponent {
-			if base, ok := (&Build{Repository: b.Repository}).attempt(ctx, dir); ok {
+			if base, ok := (&Build{Repository: b.Repository, Overlay: b.Overlay}).attempt(ctx, dir); ok {
 				outcome.objects = append(outcome.objects, base.objects...)
 				continue
 			}
@@ -128,17 +130,24 @@ func (b *Build) Root() *Kustomization {
 }
 
 func (b *Build) rootKustomization(root string) *Kustomization {
-	own := Read(root)
+	k := Read(b.Overlay, root)
 	if b.Flux == nil {
-		return own
+		return k
 	}
-	k := &Kustomization{File: filepath.Join(root, "kustomization.yaml"), spec: types.Kustomization{Resources: b.Flux.Generated}}
-	if own != nil {
-		k = &Kustomization{File: own.File, text: own.text, spec: own.spec}
+	if k == nil {
+		k = b.generated(root)
 	}
 	b.Flux.amend(&k.spec)
 	k.resolve()
 	return k
+}
+
+// generated gives the kustomization that Flux writes for a folder without one.
+func (b *Build) generated(root string) *Kustomization {
+	return &Kustomization{
+		File: filepath.Join(root, "kustomization.yaml"), files: b.Overlay,
+		spec: types.Kustomization{Resources: slices.Clone(b.Flux.Generated)},
+	}
 }
 
 func (s *screen) run(dir string) (resources []*resource.Resource, err error) {

@@ -19,7 +19,7 @@ func modernize(k *Kustomization) error {
 	if len(spec.CommonLabels) > 0 {
 		spec.Labels = append(spec.Labels, types.Label{Pairs: spec.CommonLabels, IncludeSelectors: true})
 	}
-	spec.Patches = append(separate(k.Dir(), strategicMerges(spec), false), spec.Patches...)
+	spec.Patches = append(k.separate(strategicMerges(spec), false), spec.Patches...)
 
 	// JSON patches see the labels and annotations that were added, and replacements see what they did.
 	var steps []builtinStep

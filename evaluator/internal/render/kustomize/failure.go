@@ -38,7 +38,7 @@ func (s *screen) explain(err error) (failure remark, isCertain bool) {
 	}
 	failure.text = strings.ReplaceAll(tidy(message), dir+string(filepath.Separator), "")
 	failure.file = filepath.Join(dir, "kustomization.yaml")
-	if k := Read(dir); k != nil {
+	if k := Read(s.build.Overlay, dir); k != nil {
 		failure.file, failure.line = k.File, k.lineOfCause(failure.text)
 	}
 	return failure, strings.Contains(message, "invalid Kustomization") || strings.Contains(message, "MalformedYAMLError")
@@ -76,7 +76,7 @@ func tidy(message string) string {
 
 func (k *Kustomization) lineOfCause(cause string) int {
 	for _, patch := range patchesOf(&k.spec) {
-		for _, d := range manifest.Parse("", 1, []byte(patchText(k.Dir(), patch))) {
+		for _, d := range manifest.Parse("", 1, []byte(k.patchText(patch))) {
 			object := d.Identity()
 			if object.Name != "" && strings.Contains(cause, `"`+object.Kind+".") && strings.Contains(cause, "/"+object.Name+".") {
 				return k.lineOf(patch)

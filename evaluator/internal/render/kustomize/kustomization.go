@@ -26,19 +26,20 @@ type Kustomization struct {
 	// Inputs are all other files and folders that it reads: patches, generators' data, configurations.
 	Inputs []string
 
-	text string
-	spec types.Kustomization
+	files render.Overlay
+	text  string
+	spec  types.Kustomization
 }
 
 // Read gives the kustomization of a folder, or nil if there is none. Of a malformed one it gives what can be made out.
-func Read(dir string) *Kustomization {
+func Read(files render.Overlay, dir string) *Kustomization {
 	for _, name := range konfig.RecognizedKustomizationFileNames() {
 		file := filepath.Join(dir, name)
-		content, err := render.ReadFile(file)
+		content, err := files.ReadFile(file)
 		if err != nil {
 			continue
 		}
-		k := &Kustomization{File: file, text: string(content)}
+		k := &Kustomization{File: file, files: files, text: string(content)}
 		// The build reports the fault.
 		_ = yaml.Unmarshal(content, &k.spec)
 		if strings.Contains(k.spec.APIVersion, "fluxcd.io/") {
@@ -57,6 +58,7 @@ func (k *Kustomization) Dir() string {
 }
 
 func (k *Kustomization) resolve() {
+	k.Bases, k.Components, k.Resources, k.Inputs = nil, nil, nil, nil
 	k.IsComponent = k.spec.Kind == types.ComponentKind
 	for _, reference := range k.spec.Resources {
 		if path, isDir, found := find(k.Dir(), reference); isDir {
@@ -74,7 +76,7 @@ func (k *Kustomization) resolve() {
 	inputs := inputsOf(&k.spec)
 	for _, entry := range pluginEntries(&k.spec) {
 		inputs = append(inputs, entry)
-		configurations, _ := pluginsIn(k.Dir(), entry)
+		configurations, _ := k.pluginsIn(entry)
 		for _, configuration := range configurations {
 			files, _ := inputsOfPlugin(configuration)
 			inputs = append(inputs, files...)

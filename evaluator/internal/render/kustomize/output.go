@@ -63,7 +63,7 @@ func (a *assembly) addObject(o object) {
 	for _, d := range manifest.Parse(a.name(o.file), 1, o.text) {
 		d.Walked, d.Line, d.Locator = true, 0, nil
 		if o.generated {
-			d.Line = lineOfGenerator(o.file, d)
+			d.Line = a.lineOfGenerator(o.file, d)
 		} else if original := a.original(o.file, d); original != nil && d.Object != nil {
 			d.Line, d.Locator = original.Line, &originalLocator{built: d, original: original}
 		}
@@ -76,7 +76,7 @@ func (a *assembly) addObject(o object) {
 
 // addUnbuilt reports whether the file's own fault, or its being a template, is what stopped the build.
 func (a *assembly) addUnbuilt(file string) (isCause bool) {
-	content, err := render.ReadFile(file)
+	content, err := a.build.Overlay.ReadFile(file)
 	if err != nil {
 		return false
 	}
@@ -107,7 +107,7 @@ func isOneObject(text []byte) bool {
 func (a *assembly) original(file string, d *manifest.Document) *manifest.Document {
 	if a.originals[file] == nil {
 		a.originals[file] = map[string][]*manifest.Document{}
-		content, _ := render.ReadFile(file)
+		content, _ := a.build.Overlay.ReadFile(file)
 		for _, written := range manifest.Parse(d.File, 1, content) {
 			kind := written.Text("kind")
 			a.originals[file][kind] = append(a.originals[file][kind], written)
@@ -132,8 +132,8 @@ func (a *assembly) original(file string, d *manifest.Document) *manifest.Documen
 	return best
 }
 
-func lineOfGenerator(file string, d *manifest.Document) (line int) {
-	k := Read(filepath.Dir(file))
+func (a *assembly) lineOfGenerator(file string, d *manifest.Document) (line int) {
+	k := Read(a.build.Overlay, filepath.Dir(file))
 	if k == nil || k.File != file {
 		return 0
 	}

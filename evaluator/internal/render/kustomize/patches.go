@@ -33,7 +33,7 @@ type Patch struct {
 func (k *Kustomization) PatchesFor(object result.Object) []Patch {
 	var aimed []Patch
 	for _, entry := range patchesOf(&k.spec) {
-		patch := Patch{Kustomization: k.File, Line: k.lineOf(entry), Text: patchText(k.Dir(), entry), HasTarget: entry.Target != nil}
+		patch := Patch{Kustomization: k.File, Line: k.lineOf(entry), Text: k.patchText(entry), HasTarget: entry.Target != nil}
 		if entry.Path != "" {
 			patch.File = filepath.Join(k.Dir(), entry.Path)
 		}
@@ -85,9 +85,9 @@ func strategicMerges(spec *types.Kustomization) []types.Patch {
 }
 
 // patchText is empty for a file that cannot be read, which the build reports.
-func patchText(dir string, patch types.Patch) string {
-	if path, _, found := find(dir, patch.Path); found {
-		content, _ := render.ReadFile(path)
+func (k *Kustomization) patchText(patch types.Patch) string {
+	if path, _, found := find(k.Dir(), patch.Path); found {
+		content, _ := k.files.ReadFile(path)
 		return string(content)
 	}
 	return patch.Patch
@@ -108,10 +108,10 @@ func (k *Kustomization) lineOf(patch types.Patch) int {
 
 // separate gives each object of a strategic-merge patch an entry of its own. With optional, an entry whose object is
 // missing does nothing, as one with a target does.
-func separate(dir string, patches []types.Patch, optional bool) []types.Patch {
+func (k *Kustomization) separate(patches []types.Patch, optional bool) []types.Patch {
 	var entries []types.Patch
 	for _, patch := range patches {
-		documents := manifest.Parse("", 1, []byte(patchText(dir, patch)))
+		documents := manifest.Parse("", 1, []byte(k.patchText(patch)))
 		isUnreadable := slices.ContainsFunc(documents, func(d *manifest.Document) bool { return d.Object == nil })
 		if patch.Target != nil || isUnreadable || len(documents) == 0 || len(documents) == 1 && !optional {
 			entries = append(entries, patch)

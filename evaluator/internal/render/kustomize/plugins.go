@@ -10,8 +10,6 @@ import (
 	"sigs.k8s.io/kustomize/api/resource"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/yaml"
-
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
 )
 
 func pluginEntries(spec *types.Kustomization) []string {
@@ -28,7 +26,7 @@ func (s *screen) screenPlugins(k *Kustomization) error {
 				s.omit(k, entry, withoutCredentials(entry)+" is remote, and is not fetched")
 				continue
 			}
-			configurations, err := s.configurations(k.Dir(), entry)
+			configurations, err := s.configurations(k, entry)
 			if err != nil {
 				return s.blame(k, entry, err)
 			}
@@ -46,10 +44,10 @@ func (s *screen) screenPlugins(k *Kustomization) error {
 }
 
 // configurations gives those of an entry, which is inline, a file, or a kustomization that yields them.
-func (s *screen) configurations(dir, entry string) ([][]byte, error) {
-	folder, isDir, _ := find(dir, entry)
+func (s *screen) configurations(k *Kustomization, entry string) ([][]byte, error) {
+	folder, isDir, _ := find(k.Dir(), entry)
 	if !isDir {
-		return pluginsIn(dir, entry)
+		return k.pluginsIn(entry)
 	}
 	if slices.Contains(s.nested, folder) || folder == s.root {
 		return nil, fmt.Errorf("%s is among its own plugins", entry)
@@ -63,15 +61,15 @@ func (s *screen) configurations(dir, entry string) ([][]byte, error) {
 	return textsOf(resources)
 }
 
-func pluginsIn(dir, entry string) ([][]byte, error) {
+func (k *Kustomization) pluginsIn(entry string) ([][]byte, error) {
 	content := []byte(entry)
 	if !isInline(entry) {
-		path, _, found := find(dir, entry)
+		path, _, found := find(k.Dir(), entry)
 		if !found {
 			return nil, fmt.Errorf("%s does not exist", entry)
 		}
 		var err error
-		if content, err = render.ReadFile(path); err != nil {
+		if content, err = k.files.ReadFile(path); err != nil {
 			return nil, err
 		}
 	}

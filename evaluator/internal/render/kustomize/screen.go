@@ -68,15 +68,15 @@ func (s *screen) ReadFile(path string) ([]byte, error) {
 	dir, name := filepath.Dir(path), filepath.Base(path)
 	flux := s.build.Flux
 	if flux != nil && flux.Generated != nil && dir == s.root && name == "kustomization.yaml" {
-		return s.rewrite(&Kustomization{File: path, spec: types.Kustomization{Resources: slices.Clone(flux.Generated)}})
+		return s.rewrite(s.build.generated(dir))
 	}
-	content, err := render.ReadFile(path)
+	content, err := s.build.Overlay.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
 	if render.IsKustomizationFile(name) {
 		s.folders = append(s.folders, dir)
-		k := &Kustomization{File: path, text: string(content)}
+		k := &Kustomization{File: path, files: s.build.Overlay, text: string(content)}
 		// Kustomize refuses a malformed or empty one in the same way, before it follows anything.
 		if k.spec.Unmarshal(content) == nil && k.spec.CheckEmpty() == nil {
 			return s.rewrite(k)
@@ -191,7 +191,7 @@ func (s *screen) checkReferences(k *Kustomization) error {
 			return errors.New("a path has a placeholder")
 		case !found:
 			return s.blame(k, reference, fmt.Errorf("%s does not exist", reference))
-		case isDir && Read(path) == nil:
+		case isDir && Read(k.files, path) == nil:
 			return s.blame(k, reference, fmt.Errorf("the folder %s has no kustomization", reference))
 		}
 	}
@@ -210,7 +210,7 @@ func (s *screen) loosen(k *Kustomization) {
 		amends := func(g types.GeneratorArgs) bool { return g.Behavior == "merge" || g.Behavior == "replace" }
 		spec.ConfigMapGenerator = slices.DeleteFunc(spec.ConfigMapGenerator, func(g types.ConfigMapArgs) bool { return amends(g.GeneratorArgs) })
 		spec.SecretGenerator = slices.DeleteFunc(spec.SecretGenerator, func(g types.SecretArgs) bool { return amends(g.GeneratorArgs) })
-		spec.Patches, spec.Replicas = separate(k.Dir(), spec.Patches, true), nil
+		spec.Patches, spec.Replicas = k.separate(spec.Patches, true), nil
 	}
 	if s.leeway >= noReplacements {
 		spec.Replacements = nil
