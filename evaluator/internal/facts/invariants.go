@@ -22,6 +22,8 @@ type prunedField struct {
 	Path path `json:"path"`
 	// Declared names the fields that the schema has in its place.
 	Declared []string `json:"declared"`
+	// Home is an object one level up or down that declares the field.
+	Home *path `json:"home,omitempty"`
 }
 
 // prune removes the fields that the schema does not declare. original gives the value as it was.
@@ -33,16 +35,35 @@ func prune(value any, original func() any, s *structural.Structural, isResource 
 	before := original()
 	fields := make([]prunedField, len(removed))
 	for i, text := range removed {
-		steps, parent := resolve(before, text), s
-		for _, step := range steps[:max(len(steps)-1, 0)] {
-			parent = child(parent, step)
-		}
-		fields[i] = prunedField{Path: at.to(steps...), Declared: []string{}}
-		if parent != nil {
-			fields[i].Declared = sortedKeys(parent.Properties)
-		}
+		fields[i] = describePruned(s, resolve(before, text), at)
 	}
 	return fields
+}
+
+func describePruned(root *structural.Structural, steps, at path) prunedField {
+	field := prunedField{Path: at.to(steps...), Declared: []string{}}
+	name, _ := steps[len(steps)-1].(string)
+	ownerPath := steps[:len(steps)-1]
+	var above *structural.Structural
+	owner := root
+	for _, step := range ownerPath {
+		above, owner = owner, child(owner, step)
+	}
+	if owner == nil {
+		return field
+	}
+
+	declares := func(s *structural.Structural) bool {
+		_, declared := s.Properties[name]
+		return declared
+	}
+	field.Declared = sortedKeys(owner.Properties)
+	if i := slices.IndexFunc(field.Declared, func(sibling string) bool { return declares(child(owner, sibling)) }); i >= 0 {
+		field.Home = new(at.to(ownerPath...).to(field.Declared[i]))
+	} else if above != nil && declares(above) {
+		field.Home = new(at.to(ownerPath[:len(ownerPath)-1]...))
+	}
+	return field
 }
 
 // embeddedFault is a fault in the apiVersion, kind or metadata of an embedded resource.
