@@ -18,10 +18,10 @@ var (
 	// quotations are where kustomize repeats the user's YAML or literals, which may hold secrets.
 	quotations = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile("(?s)(trouble configuring builtin \\w+ with config: `.*`: | in object .*| in\n.*" +
-			`| ?\[patch: ".*"\]|literal sources .*|decoding \[.*\]: |cannot unmarshal !!\w+ .*)`)
+			`|decoding \[.*\]: |cannot unmarshal !!\w+ .*)`)
 	})
 	clue = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`yaml: line (\d+)|unknown field "(.+?)"|Go struct field \w*\.(\w+)|from '(.+?)'|path: "(.+?)"`)
+		return regexp.MustCompile(`yaml: line (\d+)|unknown field "(.+?)"|Go struct field \w*\.(\w+)|from '(.+?)'|path: "(.+?)"|inline (patch)|has a (literal)`)
 	})
 )
 
@@ -36,7 +36,10 @@ func (s *screen) explain(err error) (failure remark, isCertain bool) {
 		last := steps[len(steps)-1]
 		dir, message = message[last[2]:last[3]], message[last[1]:]
 	}
-	failure.text = strings.ReplaceAll(tidy(message), dir+string(filepath.Separator), "")
+	for _, prefix := range []string{dir, s.build.Repository} {
+		message = strings.ReplaceAll(message, prefix+string(filepath.Separator), "")
+	}
+	failure.text = tidy(message)
 	failure.file = filepath.Join(dir, "kustomization.yaml")
 	if k := Read(s.build.Overlay, dir); k != nil {
 		failure.file, failure.line = k.File, k.lineOfCause(failure.text)
@@ -71,6 +74,12 @@ func tidy(message string) string {
 		message = strings.TrimPrefix(message, step)
 	}
 	message, _, _ = strings.Cut(message, ": no matches for Id")
+	if before, _, found := strings.Cut(quotations().ReplaceAllString(message, ""), `[patch: "`); found {
+		message = before + "an inline patch"
+	}
+	if strings.Contains(message, "literal sources") {
+		message = "a generator has a literal that is not key=value"
+	}
 	return render.OneLine(quotations().ReplaceAllString(message, ""))
 }
 

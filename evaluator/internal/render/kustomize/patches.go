@@ -103,7 +103,8 @@ func (k *Kustomization) lineOf(patch types.Patch) int {
 			return render.LineOf(k.text, line)
 		}
 	}
-	return render.LineOf(k.text, "patch")
+	first, _, _ := strings.Cut(strings.TrimSpace(patch.Patch), "\n")
+	return render.LineOf(k.text, first)
 }
 
 // separate gives each object of a strategic-merge patch an entry of its own. With optional, an entry whose object is

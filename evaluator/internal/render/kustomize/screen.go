@@ -1,7 +1,6 @@
 package kustomize
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,7 +13,6 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
 )
 
@@ -87,19 +85,6 @@ func (s *screen) ReadFile(path string) ([]byte, error) {
 		return nil, fmt.Errorf("%s lies outside the repository", path)
 	}
 	return content, checkAliases(content)
-}
-
-// checkAliases refuses the YAML whose aliases kustomize would expand without end.
-func checkAliases(content []byte) error {
-	if !bytes.Contains(content, []byte("&")) || !bytes.Contains(content, []byte("*")) {
-		return nil
-	}
-	for _, d := range manifest.Parse("", 1, content) {
-		if d.Object == nil && d.Problems[0].Cause == manifest.TooLarge {
-			return errors.New(d.Problems[0].Detail)
-		}
-	}
-	return nil
 }
 
 // rewrite gives the kustomization that kustomize gets to see.

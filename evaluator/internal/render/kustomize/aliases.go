@@ -1,0 +1,57 @@
+package kustomize
+
+import (
+	"bytes"
+	"fmt"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+)
+
+// mostAliased bounds the values that aliases may add to a file.
+const mostAliased = 250_000
+
+// checkAliases refuses the YAML whose aliases kustomize would write out until memory or the stack ran out.
+func checkAliases(content []byte) error {
+	if !bytes.Contains(content, []byte("&")) || !bytes.Contains(content, []byte("*")) {
+		return nil
+	}
+	count := aliasCount{sizes: map[*yaml.Node]int{}}
+	// A reader of bytes gives no error.
+	for chunk := range manifest.Split(bytes.NewReader(content)) {
+		var document yaml.Node
+		if yaml.Unmarshal(chunk.Text, &document) == nil {
+			count.size(&document)
+		}
+	}
+	if count.added > mostAliased {
+		return fmt.Errorf("aliases expand to more than %d values", mostAliased)
+	}
+	return nil
+}
+
+type aliasCount struct {
+	// sizes holds the values under each anchor that has ended.
+	sizes map[*yaml.Node]int
+	added int
+}
+
+func (c *aliasCount) size(node *yaml.Node) int {
+	if node.Kind == yaml.AliasNode {
+		size, hasEnded := c.sizes[node.Alias]
+		if !hasEnded {
+			size = mostAliased + 1
+		}
+		c.added += size
+		return size
+	}
+	size := 1
+	for _, child := range node.Content {
+		size = min(size+c.size(child), mostAliased+1)
+	}
+	if node.Anchor != "" {
+		c.sizes[node] = size
+	}
+	return size
+}

@@ -1,0 +1,48 @@
+package source
+
+import (
+	"testing"
+
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
+)
+
+func TestExcuse(t *testing.T) {
+	for _, c := range []struct {
+		text, path string
+		// walked and named say whether a refusal is excused in each kind of file, and dropped whether a loss is.
+		walked, named, dropped bool
+	}{
+		{text: "a: ${VAR}", path: "a", walked: true},
+		{text: "a: web-$(VAR)", path: "a", walked: true},
+		{text: "a: $VAR", path: "a", walked: true},
+		{text: "a: <your name>", path: "a", walked: true},
+		{text: "a: {{ .Values.a }}", path: "a", walked: true},
+		{text: "a: '{{ .Values.a }}'", path: "a", walked: true},
+		{text: "a: {VAR}", path: "a", walked: true},
+		{text: "a: ${SPEC}", path: "a.missing", walked: true},
+		{text: "a: {b: <name>}", path: "a", walked: true},
+		{text: "a: {$(KEY): b}", path: "a.$(KEY)", walked: true, dropped: true},
+		{text: "a: ENC[AES256_GCM,data:abc,type:str]", path: "a", walked: true, named: true},
+		{text: "sops: {mac: abc}", path: "sops", walked: true, named: true, dropped: true},
+
+		{text: "a: ${VAR}\nb: Bad", path: "b"},
+		{text: "a: {b: <name>}", path: "a.missing"},
+		{text: "a: {b: <name>, c: {d: e}}", path: "a"},
+		{text: "a: ${VAR:=Bad}", path: "a"},
+		{text: "a: costs $5", path: "a"},
+		{text: "a: (?P<name>x)(?<other>y)", path: "a"},
+		{text: "a: '%!s(<nil>)'", path: "a"},
+		{text: "a: |\n  echo ${VAR}\n  exit", path: "a"},
+		{text: "openAPIV3Schema: {pattern: '$(x)('}", path: "openAPIV3Schema.pattern"},
+		{text: "sops: typo", path: "sops"},
+	} {
+		walked, named := render.ParseWalked("", 1, []byte(c.text)).Documents[0], manifest.Parse("", 1, []byte(c.text))[0]
+		_, inWalked := Excuse(walked, pathOf(c.path))
+		_, inNamed := Excuse(named, pathOf(c.path))
+		_, dropped := ExcuseKey(walked, pathOf(c.path))
+		if inWalked != c.walked || inNamed != c.named || dropped != c.dropped {
+			t.Errorf("%q at %s: walked %t, named %t, dropped %t", c.text, c.path, inWalked, inNamed, dropped)
+		}
+	}
+}
