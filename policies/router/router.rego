@@ -10,8 +10,9 @@ import data.lib.crdpolicy.rules
 # entrypoint: true
 violations contains violation if {
 	some rule in host.rules
-	some finding in rules[rule.category][rule.name].findings
+	some found in rules[rule.category][rule.name].findings
 
+	finding := _as_object(found)
 	steps := object.get(finding, "path", [])
 	effect := object.get(finding, "effect", rule.effect)
 	violation := object.union(finding, {
@@ -24,6 +25,11 @@ violations contains violation if {
 		"ignored": rule.id in _ignored,
 	})
 }
+
+# A finding of the wrong shape must reach the host, which can say so, and not vanish here.
+_as_object(found) := found if {
+	is_object(found)
+} else := {}
 
 _severity(rule, effect) := rule.severity if {
 	effect == rule.effect

@@ -60,7 +60,10 @@ func New(options Options) (*Engine, error) {
 	if !options.Portable {
 		catalog = catalog.With(map[string]string{VisitPackage: packagePrefix + "hosts.evaluator.visit"})
 	}
-	e := &Engine{Catalog: catalog, options: options, triggers: newTriggers(catalog.Rules), times: make([]ruleClock, len(catalog.Rules))}
+	e := &Engine{Catalog: catalog, options: options, times: make([]ruleClock, len(catalog.Rules))}
+	if e.triggers, err = newTriggers(catalog.Rules); err != nil {
+		return nil, err
+	}
 	for _, rule := range catalog.Rules {
 		entry := rule.Entry()
 		e.entries = append(e.entries, ast.ObjectTerm(

@@ -38,9 +38,9 @@ func (e *Engine) Begin(document *manifest.Document) *Judgement {
 	return &Judgement{engine: e, document: document}
 }
 
-// On gives the findings on the target. facts may be nil; the document's Problems are added to them.
+// On gives the findings on the target. facts may be nil; those that the document itself holds are added to them.
 func (j *Judgement) On(ctx context.Context, t *target.Target, facts ast.Object) ([]Finding, error) {
-	findings, err := j.on(ctx, t, withProblems(facts, j.document))
+	findings, err := j.on(ctx, t, withOwnFacts(facts, j.document))
 	if err != nil {
 		return nil, fmt.Errorf("evaluating %s:%d on %s: %w", j.document.File, j.document.Line, t.Name, err)
 	}
@@ -144,23 +144,30 @@ func (p *program) familiesOf(rules []int) func(string) bool {
 	}
 }
 
-func withProblems(facts ast.Object, document *manifest.Document) ast.Object {
+// withOwnFacts adds the document's problems, and that a document with no file comes from a server.
+func withOwnFacts(facts ast.Object, document *manifest.Document) ast.Object {
 	if facts == nil {
 		facts, _ = ast.InternedEmptyObject.Value.(ast.Object)
 	}
-	if len(document.Problems) == 0 {
+	if len(document.Problems) == 0 && document.File != "" {
 		return facts
 	}
-	problems := make([]*ast.Term, len(document.Problems))
+	all := ast.NewObject()
+	facts.Foreach(all.Insert)
+	if document.File == "" {
+		all.Insert(ast.InternedTerm("stored"), ast.InternedTerm(true))
+	}
+	var problems []*ast.Term
 	for i, problem := range document.Problems {
-		problems[i] = ast.ObjectTerm(
+		problems = append(problems, ast.ObjectTerm(
 			item("index", ast.InternedTerm(i)),
 			item("cause", ast.StringTerm(problem.Cause)),
 			item("detail", ast.StringTerm(problem.Detail)),
 			item("path", ast.ArrayTerm(problem.Path...)),
-		)
+		))
 	}
-	all := ast.NewObject(item("problems", ast.ArrayTerm(problems...)))
-	facts.Foreach(all.Insert)
+	if problems != nil {
+		all.Insert(ast.InternedTerm("problems"), ast.ArrayTerm(problems...))
+	}
 	return all
 }

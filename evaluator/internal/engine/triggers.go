@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,27 +25,52 @@ type triggers struct {
 type trigger struct{ sort, name string }
 
 type fieldTrigger struct {
-	key  *ast.Term
-	rule int
+	key *ast.Term
+	// pattern, if set, must match the field's value or one of its keys.
+	pattern *regexp.Regexp
+	rule    int
 }
 
-func newTriggers(rules []*Rule) triggers {
+func (f fieldTrigger) fires(structure ast.Object) bool {
+	field := structure.Get(f.key)
+	if field == nil || f.pattern == nil {
+		return field != nil
+	}
+	switch value := field.Value.(type) {
+	case ast.String:
+		return f.pattern.MatchString(string(value))
+	case ast.Object:
+		return value.Until(func(key, _ *ast.Term) bool { return f.pattern.MatchString(text(key)) })
+	default:
+		return f.pattern.MatchString(value.String())
+	}
+}
+
+func newTriggers(rules []*Rule) (triggers, error) {
 	t := triggers{named: map[trigger][]int{}, fields: map[string][]fieldTrigger{}}
 	for i, rule := range rules {
 		if len(rule.Triggers) == 0 {
 			t.always = append(t.always, i)
 		}
-		for _, name := range rule.Triggers {
+		for _, written := range rule.Triggers {
+			name, expression, hasPattern := strings.Cut(written, "~")
+			var pattern *regexp.Regexp
+			if hasPattern {
+				var err error
+				if pattern, err = regexp.Compile(expression); err != nil {
+					return t, fmt.Errorf("rule %s: trigger %s: %w", rule.ID, written, err)
+				}
+			}
 			sort, rest, _ := strings.Cut(name, ".")
 			if typeName, field, hasField := strings.Cut(rest, "."); hasField {
 				family := sort + "." + typeName
-				t.fields[family] = append(t.fields[family], fieldTrigger{ast.StringTerm(field), i})
+				t.fields[family] = append(t.fields[family], fieldTrigger{ast.StringTerm(field), pattern, i})
 			} else {
 				t.named[trigger{sort, rest}] = append(t.named[trigger{sort, rest}], i)
 			}
 		}
 	}
-	return t
+	return t, nil
 }
 
 func (t triggers) forFacts(facts ast.Object) []int {
@@ -74,7 +101,7 @@ func (t triggers) forObject(kind string, api *target.API, visited *visit.Result)
 		group, name, _ := strings.Cut(node.Family, ".")
 		fire(group, name)
 		for _, field := range t.fields[node.Family] {
-			if node.Value.Get(field.key) != nil {
+			if field.fires(node.Value) {
 				rules = append(rules, field.rule)
 			}
 		}

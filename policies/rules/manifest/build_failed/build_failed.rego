@@ -7,6 +7,16 @@
 #   effect: rejected
 #   needs: facts
 #   triggers: [facts.problems]
+#   example:
+#     target: k8s-1.34
+#     diff: |2
+#         -- kustomization.yaml --
+#       - resources: [setings.yaml]
+#       + resources: [settings.yaml]
+#         -- settings.yaml --
+#         apiVersion: v1
+#         kind: ConfigMap
+#         metadata: {name: settings}
 package lib.crdpolicy.rules.manifest.build_failed
 
 import data.lib.crdpolicy.host

@@ -6,6 +6,19 @@
 #   effect: rejected
 #   needs: facts
 #   triggers: [facts.problems]
+#   example:
+#     target: k8s-1.34
+#     diff: |2
+#         -- Chart.yaml --
+#         apiVersion: v2
+#         name: web
+#         version: 1.0.0
+#       - kubeVersion: ">=1.25.0-0 <1.31.0-0"
+#       + kubeVersion: ">=1.25.0-0"
+#         -- templates/settings.yaml --
+#         apiVersion: v1
+#         kind: ConfigMap
+#         metadata: {name: settings}
 package lib.crdpolicy.rules.manifest.chart_kube_version
 
 import data.lib.crdpolicy.host
