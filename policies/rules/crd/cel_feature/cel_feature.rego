@@ -46,6 +46,7 @@ findings contains finding if {
 		"path": expression.path,
 		"message": sprintf("%s %s", [used[0], _need(span)]),
 		"fix": library.instead,
+		"subject": used[0],
 	})
 }
 

@@ -18,7 +18,11 @@ _findings(uses, behaviours) := found if {
 }
 
 test_one_finding_for_a_library if {
-	_findings(["cidr", "isCIDR", "size"], {}) == {{"path": ["rule"], "message": "isCIDR needs 1.31; Kubernetes 1.30 refuses the CRD", "fix": "use a format", "since": "1.31"}}
+	_findings(["cidr", "isCIDR", "size"], {}) == {{
+		"path": ["rule"],
+		"message": "isCIDR needs 1.31; Kubernetes 1.30 refuses the CRD",
+		"fix": "use a format", "since": "1.31", "subject": "isCIDR",
+	}}
 }
 
 test_only_what_is_missing if {
