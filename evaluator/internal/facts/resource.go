@@ -47,11 +47,19 @@ func (d *Definition) ResourceFacts(ctx context.Context, resource *manifest.Docum
 	})
 }
 
+// StoredFacts is ResourceFacts for a resource that already exists. Its status counts, since the server holds it.
+func (d *Definition) StoredFacts(ctx context.Context, resource *manifest.Document, t *target.Target) ast.Object {
+	return gather("resource_failure", func() *resourceFacts {
+		return (&admission{definition: d, source: resource, dialect: dialectOf(t), stored: true}).run(ctx)
+	})
+}
+
 // admission takes one resource through the steps of a create, in the server's order.
 type admission struct {
 	definition *Definition
 	source     *manifest.Document
 	dialect    dialect
+	stored     bool
 
 	object map[string]any
 	facts  resourceFacts
@@ -101,7 +109,7 @@ func (a *admission) route() (found version, served bool) {
 }
 
 func (a *admission) discardStatus(v version) {
-	if objectAt(v.subresources, "status") != nil {
+	if !a.stored && objectAt(v.subresources, "status") != nil {
 		delete(a.object, "status")
 	}
 }
