@@ -17,10 +17,15 @@ type Target struct {
 	Minor        int    `json:"minor"`
 	Patch        *int   `json:"patch,omitempty"` // nil for the newest
 	Client       string `json:"client"`          // "kubectl 1.11.2", for messages
+	// ClientVersion is set where the client's version was given, and is not taken to be the target's.
+	ClientVersion string `json:"clientVersion,omitempty"`
+	// OpenShift is the version of that distribution: "3.11" or "3.11.188".
+	OpenShift string `json:"openshift,omitempty"`
 
 	// APIs holds every built-in kind of any release, by apiVersion and kind.
 	APIs map[string]map[string]*API `json:"apis"`
 	// Types holds the types that served APIs reach, by names such as "apps.v1.DeploymentSpec", and AnyObject.
+	// The copy of a type that is made for one context has "@" and that context after its name.
 	Types   map[string]*Type  `json:"types"`
 	Formats map[string]Format `json:"formats"`
 
@@ -33,6 +38,8 @@ type Target struct {
 	// EarlierPatches names the patches ("1.11.0 to 1.11.2") that show a behaviour which the newest does not.
 	// It is empty where the patch was given.
 	EarlierPatches map[string]string `json:"earlierPatches"`
+	// FixedIn names the patch of the distribution ("OpenShift 3.11.188") that ends a behaviour which this target shows.
+	FixedIn map[string]string `json:"fixedIn"`
 	// Spans gives the releases of every behaviour, shown here or not.
 	Spans map[string]Span `json:"spans"`
 	// Tables holds the lookup tables of single rules, with the entries that apply to this target.
@@ -91,8 +98,11 @@ type Type struct {
 
 // Absent is a field that only other releases have.
 type Absent struct {
-	Span
+	Span // the releases that keep it by default, or else those that have it
 	Filled
+
+	// GatedSince is set where releases before Since have the field behind a gate that is off. It is the first of them.
+	GatedSince string `json:"gatedSince,omitempty"`
 }
 
 // Filled says what a server writes into a field itself. At admission that is not the author's doing.
