@@ -40,7 +40,7 @@ func newView(t *target.Target, rules int) *view {
 	}
 	for field, value := range reflect.ValueOf(*t).Fields() {
 		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
-		if field.IsExported() && (options != "omitempty" || !value.IsZero()) {
+		if name != "-" && (options != "omitempty" || !value.IsZero()) {
 			v.parts[name] = sync.OnceValues(func() (*ast.Term, error) { return jsonTerm(value.Interface()) })
 		}
 	}

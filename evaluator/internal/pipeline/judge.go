@@ -72,7 +72,11 @@ func (r *run) judgeResource(ctx context.Context, judgement *engine.Judgement, do
 		} else if refused {
 			continue
 		}
-		findings, err := judgement.On(ctx, o.target, defined(edition.ResourceFacts(ctx, document, o.target)))
+		examine := edition.ResourceFacts
+		if r.Stored {
+			examine = edition.StoredFacts
+		}
+		findings, err := judgement.On(ctx, o.target, defined(examine(ctx, document, o.target)))
 		if err != nil {
 			return err
 		}

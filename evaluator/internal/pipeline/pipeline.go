@@ -34,6 +34,9 @@ type Job struct {
 	// The former win over those among Units, and the latter rank with them.
 	Supplied, Nearby source.Units
 
+	// Stored says that the custom resources among Units exist already, so that their status counts.
+	Stored bool
+
 	// Keep may change a violation, or leave it out by returning false.
 	Keep func(*result.Violation, *engine.Finding, *manifest.Document, *target.Target) bool
 	// Observe sees what became of each document on each target. It may see a document again, with further findings.
