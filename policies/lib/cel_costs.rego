@@ -14,7 +14,7 @@ excess(fact) := sprintf("more than 100 times the limit of %d", [fact.limit]) if 
 
 # METADATA
 # description: What makes it so, as the end of a sentence.
-blame(fact) := "; it works on a value of unknown size, such as the result of string()" if {
+blame(fact) := "; it works on a value of unknown size, such as the result of string(), or a field read with ?. or by a reserved word" if {
 	fact.sizes == []
 } else := sprintf("; %s", [words.all_of([_blame(size) | some size in _chief(fact)])])
 

@@ -96,6 +96,11 @@ func (d *Definition) schemaOf(source ast.Object) *schema {
 	return newSchema(source)
 }
 
+// Defines says whether the document is of the CRD's group and kind, in whatever version.
+func (d *Definition) Defines(document *manifest.Document) bool {
+	return kindOf(document) == groupKind{d.Group, d.Kind}
+}
+
 // ServedAPIs lists what the CRD serves, each as "group/version/Kind".
 func (d *Definition) ServedAPIs() []string {
 	if d.Group == "" || d.Kind == "" {

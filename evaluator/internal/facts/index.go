@@ -18,6 +18,11 @@ type Index struct {
 
 type groupKind struct{ group, kind string }
 
+func kindOf(resource *manifest.Document) groupKind {
+	group, _, _ := strings.Cut(resource.Text("apiVersion"), "/")
+	return groupKind{group, resource.Text("kind")}
+}
+
 type edition struct {
 	*Definition
 	supplied bool
@@ -43,9 +48,8 @@ func (x *Index) Add(definition *Definition, supplied bool) {
 // Lookup gives the editions that suit the resource best: supplied ones, then those of the same file or build,
 // then those in the nearest folder. A tie gives several, in an order that does not depend on that of Add.
 func (x *Index) Lookup(resource *manifest.Document) []*Definition {
-	group, _, _ := strings.Cut(resource.Text("apiVersion"), "/")
 	x.mutex.RLock()
-	editions := x.editions[groupKind{group, resource.Text("kind")}]
+	editions := x.editions[kindOf(resource)]
 	x.mutex.RUnlock()
 	switch len(editions) {
 	case 0:
