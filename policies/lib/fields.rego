@@ -19,10 +19,17 @@ unknown(fault) := {
 	host.target.behaviours.keys_ignore_case
 	some meant, _ in host.target.types[fault.type].fields
 	lower(meant) == lower(fault.field)
-} else := object.union(explained, {"path": fault.path, "message": concat("; ", [explained.message, _consequence])}) if {
+} else := object.union(explained, {"path": fault.path, "message": message}) if {
 	not _harmless_null(fault)
 	explained := _explain(fault, host.target.types[fault.type])
+	message := concat("; ", array.concat([explained.message, _consequence], loss(fault)))
 }
+
+# METADATA
+# description: What goes with the field when it is dropped, as a list of no sentence or one.
+loss(fault) := [sentence |
+	sentence := host.target.tables.losses[concat(".", [host.target.types[fault.type].family, fault.field])]
+]
 
 _consequence := "the server drops it, and kubectl's validation refuses it"
 
@@ -53,11 +60,15 @@ _other_release(name, span) := {
 } if {
 	to_number(split(span.until, ".")[1]) < host.target.minor
 } else := {
-	"message": sprintf("%s arrives in %s", [name, span.since]),
+	"message": sprintf("%s arrives in %s%s", [name, span.since, _gated_since(span)]),
 	"fix": sprintf("remove it, or require %s or later", [span.since]),
 } if {
 	span.since
 } else := {"message": sprintf("%s is not a field in %s", [name, host.target.title]), "fix": "remove it"}
+
+_gated_since(span) := sprintf(" (behind a gate from %s)", [span.gatedSince]) if {
+	span.gatedSince
+} else := ""
 
 # A key that is indented wrongly belongs one level down or up.
 _homes(fault) := below | above if {

@@ -104,7 +104,10 @@ func readRule(module Module) (*Rule, error) {
 // metadataBlock gives the YAML of the first block, on the lines that it has in the file, and where it starts.
 func metadataBlock(source string) (string, int) {
 	header, _, _ := strings.Cut(source, "\npackage ")
-	above, comments, _ := strings.Cut(header, "# METADATA\n")
+	above, comments, found := strings.Cut(header, "# METADATA\n")
+	if !found {
+		return "", 1
+	}
 	start := strings.Count(above, "\n") + 1
 	var block strings.Builder
 	block.WriteString(strings.Repeat("\n", start))

@@ -17,6 +17,7 @@
 #           containers: [{name: web, image: nginx}]
 package lib.crdpolicy.rules.field.gated_off
 
+import data.lib.crdpolicy.fields
 import data.lib.crdpolicy.gates
 import data.lib.crdpolicy.tree
 import data.lib.crdpolicy.visit
@@ -25,4 +26,6 @@ findings contains _finding(fault, tree.field(fault)) if some fault in visit.faul
 
 _finding(fault, field) := gates.refused(fault.path, fault.field, field.gatedOff) if {
 	field.gateRefuses
-} else := gates.dropped(fault.path, fault.field, field.gatedOff)
+} else := object.union(finding, {"message": concat("; ", array.concat([finding.message], fields.loss(fault)))}) if {
+	finding := gates.dropped(fault.path, fault.field, field.gatedOff)
+}

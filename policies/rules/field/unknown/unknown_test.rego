@@ -4,12 +4,14 @@ import data.lib.crdpolicy.rules.field.unknown
 
 _target := {
 	"title": "Kubernetes 1.20", "minor": 20,
+	"tables": {"losses": {"x.Spec.lock": "anyone can open it"}},
 	"apis": {"v1": {"Box": {"state": "served", "type": "x.v1.Box"}}},
 	"types": {
 		"x.v1.Box": {"fields": {"apiVersion": {"type": "string"}, "kind": {"type": "string"}, "spec": {"type": "x.v1.Spec"}}},
 		"x.v1.Spec": {
+			"family": "x.Spec",
 			"fields": {"size": {"type": "int32"}, "lid": {"type": "x.v1.Lid"}},
-			"elsewhere": {"colour": {"since": "1.22"}, "handle": {"until": "1.13"}},
+			"elsewhere": {"colour": {"since": "1.22"}, "handle": {"until": "1.13"}, "lock": {"since": "1.25", "gatedSince": "1.23"}},
 		},
 		"x.v1.Lid": {"fields": {"hinge": {"type": "string"}}},
 	},
@@ -34,6 +36,12 @@ test_a_field_of_a_later_release if {
 test_a_field_of_an_earlier_release if {
 	some finding in _findings({"handle": 1}, {})
 	startswith(finding.message, "handle was removed after 1.13;")
+}
+
+test_a_gate_and_a_loss_are_named if {
+	some finding in _findings({"lock": true}, {})
+	startswith(finding.message, "lock arrives in 1.25 (behind a gate from 1.23);")
+	endswith(finding.message, "; anyone can open it")
 }
 
 test_a_near_miss if _fixes({"sizes": 1}) == {"rename it to size"}
