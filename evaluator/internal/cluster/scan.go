@@ -51,19 +51,37 @@ func (s *Scan) Close() error {
 	return s.spool.close()
 }
 
-// Definitions gives the CRDs as the server has them, but for those named. Stored resources are checked against these.
-// If they cannot be listed there are none, and their resources come out as unchecked.
-func (s *Scan) Definitions(ctx context.Context, except []string) source.Units {
-	return s.units(func(yield func(*page, error) bool) {
+// Definitions gives the user's own CRDs, and then the cluster's others as the server has them.
+// Stored resources are checked against these. What cannot be listed is missing, and its resources come out as unchecked.
+func (s *Scan) Definitions(ctx context.Context, own source.Units) source.Units {
+	replaced := map[string]bool{}
+	installed := s.units(func(yield func(*page, error) bool) {
 		if i := slices.IndexFunc(s.resources, resource.isCRD); i >= 0 {
 			s.read(ctx, s.resources[i], nil, yield, func(p *page, crd object) error {
-				if slices.Contains(except, crd.GetName()) {
+				if replaced[crd.GetName()] {
 					return nil
 				}
-				return p.add(withoutBookkeeping(crd), provenance{})
+				return p.add(withoutBookkeeping(crd), provenance{Stored: true})
 			})
 		}
 	})
+	return func(yield func(source.Unit, error) bool) {
+		for unit, err := range own {
+			if err == nil && !unit.PerTarget {
+				var batch source.Batch
+				batch, err = unit.Load(ctx, source.Environment{})
+				for _, document := range batch.Documents {
+					if document.Text("kind") == "CustomResourceDefinition" {
+						replaced[document.Text("metadata", "name")] = true
+					}
+				}
+			}
+			if !yield(unit, err) {
+				return
+			}
+		}
+		installed(yield)
+	}
 }
 
 // Units gives what people applied: first the Helm releases, and then every other object, a page at a time.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/engine"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
+	"github.com/crdpolicy/crdpolicy/evaluator/result"
 )
 
 const (
@@ -27,12 +28,11 @@ type GatekeeperOptions struct {
 	AllowIgnore bool
 }
 
-// Templates is the YAML of one family of kinds on one target.
-type Templates struct {
-	// Name is fit for a file: "k8s-1.21-workloads".
-	Name string
-	// The Constraints can be applied once Gatekeeper has taken the Templates.
-	Templates, Constraints []byte
+// File is one ConstraintTemplate or Constraint. Its text begins with "---", so that files can be joined.
+type File struct {
+	// Path is such as "templates/k8s-1.21-workloads.yaml" or "constraints/k8s-1.21-workloads-errors.yaml".
+	Path string
+	Text []byte
 }
 
 type gatekeeper struct {
@@ -43,15 +43,17 @@ type gatekeeper struct {
 	limit   int
 	// named lists the kinds of every family but the general one.
 	named []string
+
+	templates, constraints []File
 }
 
-// Gatekeeper makes the ConstraintTemplates and Constraints of the target.
+// Gatekeeper makes the ConstraintTemplates of the target, and then their Constraints.
 // The catalog must be a portable one, with the visit in Rego.
-func Gatekeeper(catalog *engine.Catalog, t *target.Target, options GatekeeperOptions) ([]Templates, error) {
+func Gatekeeper(catalog *engine.Catalog, t *target.Target, options GatekeeperOptions) ([]File, error) {
 	return gatekeeperWithin(applyLimit, catalog, t, options)
 }
 
-func gatekeeperWithin(limit int, catalog *engine.Catalog, t *target.Target, options GatekeeperOptions) ([]Templates, error) {
+func gatekeeperWithin(limit int, catalog *engine.Catalog, t *target.Target, options GatekeeperOptions) ([]File, error) {
 	options.Action = cmp.Or(options.Action, "deny")
 	if err := options.check(); err != nil {
 		return nil, err
@@ -70,13 +72,12 @@ func gatekeeperWithin(limit int, catalog *engine.Catalog, t *target.Target, opti
 	}
 	slices.Sort(g.named)
 
-	sets := make([]Templates, len(all))
-	for i, f := range all {
-		if sets[i], err = g.export(f); err != nil {
+	for _, f := range all {
+		if err := g.export(f); err != nil {
 			return nil, fmt.Errorf("the %s template of %s: %w", f.name, t.Name, err)
 		}
 	}
-	return sets, nil
+	return append(g.templates, g.constraints...), nil
 }
 
 func (o GatekeeperOptions) check() error {
@@ -92,27 +93,31 @@ func (o GatekeeperOptions) check() error {
 	return nil
 }
 
-func (g *gatekeeper) export(f *family) (Templates, error) {
+func (g *gatekeeper) export(f *family) error {
 	rules := slices.DeleteFunc(standalone(g.catalog), func(rule *engine.Rule) bool { return !f.runs(rule, g.target, g.named) })
 	sources, err := g.fit(f, rules)
 	if err != nil {
-		return Templates{}, err
+		return err
 	}
-	var templates, constraints []any
 	for i, source := range sources {
 		part := f.name
 		if i > 0 {
 			part += strconv.Itoa(i + 1)
 		}
-		templates = append(templates, g.template(part, source))
-		constraints = append(constraints, g.constraint(part, f, "error"), g.constraint(part, f, "warning"))
+		text, err := document(g.template(part, source))
+		if err != nil {
+			return err
+		}
+		g.templates = append(g.templates, File{fmt.Sprintf("templates/%s-%s.yaml", g.slug(), part), text})
+		for _, severity := range []result.Severity{result.Error, result.Warning} {
+			constraint := g.constraint(part, f, severity)
+			if text, err = document(constraint); err != nil {
+				return err
+			}
+			g.constraints = append(g.constraints, File{"constraints/" + constraint.Metadata.Name + ".yaml", text})
+		}
 	}
-	set := Templates{Name: g.slug() + "-" + f.name}
-	if set.Templates, err = stream(templates...); err != nil {
-		return Templates{}, err
-	}
-	set.Constraints, err = stream(constraints...)
-	return set, err
+	return nil
 }
 
 // fit gives the Rego of one template for the rules or, if kubectl could not apply that, of several.

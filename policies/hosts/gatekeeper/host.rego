@@ -9,7 +9,9 @@ import data.lib.crdpolicy.hosts.gatekeeper.review
 
 object := review.authored
 
-facts := {}
+default facts := {}
+
+facts := {"stored": true} if review.from_server
 
 target := bundle.target
 
