@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/config"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/engine"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/pipeline"
@@ -18,28 +19,40 @@ import (
 	"github.com/crdpolicy/crdpolicy/evaluator/result"
 )
 
-// session is what every command starts from: the targets, the engine and the supplied CRDs.
+// session is what every command starts from: the settings, the targets, the engine and the supplied CRDs.
 type session struct {
+	// options are the caller's, with the gaps filled from the settings.
 	options  Options
-	targets  []*target.Target
+	settings *config.Config
+	// askedFor holds the caller's own paths that the settings ignore.
+	askedFor []string
+
+	targets []*target.Target
+	// pathTargets holds the targets of most paths, and then those of each override. It is nil if all paths have all targets.
+	pathTargets [][]*target.Target
+
 	engine   *engine.Engine
 	supplied source.Units
 	sources  []*source.Source
+
+	// suppressor is that of the latest job.
+	suppressor *suppressor
+	notices    []string
 }
 
 // openSession resolves the options. The caller must close the session.
-func openSession(ctx context.Context, options Options) (*session, error) {
-	if len(options.Targets) == 0 {
-		return nil, errors.New("no target: name one with -b, such as -b latest")
+func openSession(ctx context.Context, given Options) (*session, error) {
+	options, settings, err := loadSettings(given)
+	if err != nil {
+		return nil, err
 	}
-	s := &session{options: options}
+	s := &session{options: options, settings: settings}
+	if !options.Changed {
+		s.askedFor = slices.DeleteFunc(slices.Clone(options.Paths), func(path string) bool { return !settings.Ignores(path) })
+	}
+
 	var starting errgroup.Group
-	starting.Go(func() (err error) {
-		s.targets, err = target.Resolve(options.Targets, target.Options{
-			ClientVersion: options.ClientVersion, FeatureGates: options.FeatureGates, RuntimeConfig: options.RuntimeConfig,
-		})
-		return err
-	})
+	starting.Go(s.resolveTargets)
 	starting.Go(func() (err error) {
 		s.engine, err = engine.New(engine.Options{Policies: options.Policies, Profile: options.Profile != nil})
 		return err
@@ -47,10 +60,21 @@ func openSession(ctx context.Context, options Options) (*session, error) {
 	if err := starting.Wait(); err != nil {
 		return nil, err
 	}
+	if err := settings.CheckRules(s.ruleIDs()); err != nil {
+		return nil, err
+	}
 	if err := s.supplyCRDs(ctx); err != nil {
 		return nil, errors.Join(err, s.close())
 	}
 	return s, nil
+}
+
+func (s *session) ruleIDs() []string {
+	ids := make([]string, len(s.engine.Catalog.Rules))
+	for i, rule := range s.engine.Catalog.Rules {
+		ids[i] = rule.ID
+	}
+	return ids
 }
 
 func (s *session) close() error {
@@ -73,7 +97,10 @@ func (s *session) open(ctx context.Context, options source.Options) (*source.Sou
 // inputs says how to read the paths that are to be checked.
 func (s *session) inputs() source.Options {
 	o := s.options
-	return source.Options{Paths: o.Paths, Stdin: o.Stdin, Values: o.Values, Set: o.Set, APIVersions: o.APIVersions, Changed: o.Changed}
+	return source.Options{
+		Paths: o.Paths, Stdin: o.Stdin, Changed: o.Changed, Ignore: s.leavesOut,
+		Values: o.Values, Set: o.Set, APIVersions: o.APIVersions, ValueSets: s.valueSets,
+	}
 }
 
 func (s *session) supplyCRDs(ctx context.Context) error {
@@ -118,17 +145,31 @@ func (s *session) supplyCRDs(ctx context.Context) error {
 
 // job is the run of the units under the session's settings. A command may add to it.
 func (s *session) job(units source.Units) pipeline.Job {
-	return pipeline.Job{Engine: s.engine, Targets: s.targets, Units: units, Supplied: s.supplied, Progress: s.options.Progress}
+	s.suppressor = newSuppressor(s.settings, s.ruleIDs(), s.ignores)
+	job := pipeline.Job{
+		Engine: s.engine, Targets: s.targets, Units: units, Supplied: s.supplied,
+		Keep: s.suppressor.keep, Progress: s.options.Progress,
+	}
+	if s.pathTargets != nil {
+		job.Units, job.TargetsFor = s.withTargets(units), s.targetsFor
+	}
+	return job
 }
 
-// run does the job, and reports the profile if one was asked for.
+// run does the latest job, accounts for what was suppressed, and reports the profile if one was asked for.
 func (s *session) run(ctx context.Context, job pipeline.Job) (*result.Report, error) {
 	report, err := pipeline.Run(ctx, job)
-	if err == nil && s.options.Profile != nil {
+	if err != nil {
+		return nil, err
+	}
+	s.suppressor.finish(report)
+	report.Notices = append(report.Notices, s.notices...)
+
+	if s.options.Profile != nil {
 		var times []RuleTime
 		s.engine.Profile(func(rule string, runs int, spent time.Duration) { times = append(times, RuleTime{rule, runs, spent}) })
 		slices.SortStableFunc(times, func(a, b RuleTime) int { return cmp.Compare(b.Time, a.Time) })
 		s.options.Profile(times)
 	}
-	return report, err
+	return report, nil
 }

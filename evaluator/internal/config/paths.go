@@ -101,3 +101,18 @@ func (c *Config) checkPattern(key, pattern string) error {
 	}
 	return nil
 }
+
+// Outside reports whether a run on the settings' own paths would neither read the path nor pass through it.
+func (c *Config) Outside(path string, dir bool) bool {
+	if len(c.Paths) == 0 {
+		return false
+	}
+	relative := c.root.relative(path)
+	return !c.root.covers(c.Paths, relative) &&
+		!slices.ContainsFunc(c.Paths, func(usual string) bool { return dir && within(relative, c.root.relative(usual)) })
+}
+
+// Under reports whether a path is one of the given ones, or lies below one.
+func (c *Config) Under(given []string, path string) bool {
+	return len(given) > 0 && c.root.covers(given, c.root.relative(path))
+}
