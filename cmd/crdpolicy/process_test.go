@@ -1,0 +1,80 @@
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+// These tests run the crdpolicy that TestMain puts on the PATH.
+
+func TestClosedPipeIsQuietAndKeepsTheStatus(t *testing.T) {
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	reader.Close()
+	defer writer.Close()
+
+	var stderr bytes.Buffer
+	command := exec.CommandContext(t.Context(), "crdpolicy", "eval", "-b", "k8s-1.11", "../../testdata/samples")
+	command.Stdout, command.Stderr = writer, &stderr
+	if err := command.Run(); command.ProcessState.ExitCode() != exitFindings || stderr.Len() > 0 {
+		t.Errorf("%v, with %q", err, stderr.String())
+	}
+}
+
+func TestInterruptEndsARunThatWaitsForInput(t *testing.T) {
+	temporary := t.TempDir()
+	var stdout, stderr bytes.Buffer
+	command := exec.CommandContext(t.Context(), "crdpolicy", "eval", "-b", "k8s-1.34", "-")
+	command.Stdout, command.Stderr, command.Env = &stdout, &stderr, append(os.Environ(), "TMPDIR="+temporary)
+	input, err := command.StdinPipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := command.Start(); err != nil {
+		t.Fatal(err)
+	}
+	// No pipe holds this much, so once it is written the program is reading.
+	if _, err := io.WriteString(input, strings.Repeat("---\n{apiVersion: v1, kind: Namespace, metadata: {name: a}}\n", 40_000)); err != nil {
+		t.Fatal(err)
+	}
+	if err := command.Process.Signal(os.Interrupt); err != nil {
+		t.Fatal(err)
+	}
+
+	err = command.Wait()
+	if command.ProcessState.ExitCode() != exitInterrupted || stdout.Len() > 0 || stderr.String() != "crdpolicy: interrupted\n" {
+		t.Errorf("%v, with %q and %q", err, stdout.String(), stderr.String())
+	}
+	if left, _ := os.ReadDir(temporary); len(left) > 0 {
+		t.Errorf("left %v behind", left)
+	}
+}
+
+func TestProgressShowsOnlyInALongRunAndIsWiped(t *testing.T) {
+	const line = "checking: 1200 objects so far"
+	for duration, want := range map[time.Duration]string{
+		progressDelay / 2:                  "",
+		progressDelay + progressInterval/2: "\r" + line + "\r" + strings.Repeat(" ", len(line)) + "\r",
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			var screen bytes.Buffer
+			update, stop := showProgress(&screen)
+			update(1200)
+			time.Sleep(duration)
+			stop()
+			if screen.String() != want {
+				t.Errorf("after %v: %q", duration, screen.String())
+			}
+		})
+	}
+}
