@@ -9,7 +9,8 @@ import (
 	"github.com/crdpolicy/crdpolicy/evaluator/result"
 )
 
-// Matrix tells which targets take the manifests. With no Targets it tries every release of Kubernetes.
+// Matrix tells which targets take the manifests. With no Targets it tries every release of Kubernetes,
+// whatever the settings name.
 func Matrix(ctx context.Context, options Options) (grid *result.Matrix, err error) {
 	if len(options.Targets) == 0 {
 		options.Targets = target.KubernetesNames()
@@ -32,6 +33,9 @@ func Matrix(ctx context.Context, options Options) (grid *result.Matrix, err erro
 	report, err := s.run(ctx, job)
 	if err != nil {
 		return nil, err
+	}
+	if report.Summary.Objects+report.Summary.Suppressed+len(report.Violations)+len(report.Unchecked) == 0 {
+		return nil, noManifest(s.options.Paths)
 	}
 	return tally.Matrix(report), nil
 }
