@@ -163,13 +163,17 @@ func (s sarifFormat) help() (map[string]sarifRule, error) {
 func sarifMessage(sentences ...string) sarifText {
 	text := inertLines(sentences, "\n")
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "{", "{{"), "}", "}}")
-	return sarifText{Text: strings.ReplaceAll(text, "](", "] (")}
+	return sarifText{Text: unlinked(text)}
+}
+
+func unlinked(text string) string {
+	return strings.ReplaceAll(text, "](", "] (")
 }
 
 func sarifLocations(file string, line, column int, object result.Object) []sarifLocation {
 	var location sarifLocation
 	if name := objectName(object); name != "" {
-		location.Logical = []sarifLogical{{Name: inert.Line(name), Kind: "resource"}}
+		location.Logical = []sarifLogical{{Name: unlinked(inert.Line(name)), Kind: "resource"}}
 	}
 	if path := slashed(file); path != "" {
 		uri := url.URL{Path: path}

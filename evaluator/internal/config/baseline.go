@@ -52,12 +52,7 @@ type entry struct {
 
 // LoadBaseline reads a baseline. If mayBeNew, a file that is missing or empty is a baseline with nothing in it.
 func LoadBaseline(file string, mayBeNew bool) (*Baseline, error) {
-	folder, err := newRoot(filepath.Dir(file))
-	if err != nil {
-		return nil, err
-	}
-	b := &Baseline{file: file, root: folder}
-
+	b := &Baseline{file: file, root: newRoot(filepath.Dir(file))}
 	text, err := readText(file, maxBaselineSize)
 	switch {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
 	"github.com/crdpolicy/crdpolicy/evaluator/result"
 )
 
@@ -58,10 +59,7 @@ type ValueSet struct {
 
 // Find gives the settings file of a folder or of its nearest parent within the repository, or "" if there is none.
 func Find(dir string) (string, error) {
-	absolute, err := filepath.Abs(dir)
-	if err != nil {
-		return "", err
-	}
+	absolute := render.RealPath(dir)
 	for {
 		var found []string
 		for _, name := range []string{".crdpolicy.yaml", ".crdpolicy.yml"} {
@@ -97,10 +95,7 @@ func Load(file string) (*Config, error) {
 		return nil, err
 	}
 
-	var err error
-	if c.root, err = newRoot(filepath.Dir(file)); err != nil {
-		return nil, err
-	}
+	c.root = newRoot(filepath.Dir(file))
 	lists := [][]string{c.Paths, c.CRDs, c.Policies}
 	for _, override := range c.Overrides {
 		for _, set := range override.Values {
@@ -126,7 +121,12 @@ func (c *Config) resolve(path string) string {
 	if filepath.IsAbs(path) {
 		return path
 	}
-	return filepath.Join(filepath.Dir(c.file), path)
+	path = filepath.Join(filepath.Dir(c.file), path)
+	// From a folder below the settings, "../../deploy/app" may be just ".".
+	if short, err := filepath.Rel(c.root.working, c.root.absolute(path)); err == nil && !filepath.IsAbs(path) {
+		return short
+	}
+	return path
 }
 
 // resolveBundles resolves the targets that are paths of built bundles.

@@ -2,7 +2,6 @@ package config
 
 import (
 	"errors"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -18,11 +17,10 @@ type root struct {
 	dir, real, working string
 }
 
-func newRoot(dir string) (root, error) {
-	working, err := os.Getwd()
-	r := root{real: render.RealPath(dir), working: working}
+func newRoot(dir string) root {
+	r := root{real: render.RealPath(dir), working: render.RealPath(".")}
 	r.dir = r.absolute(dir)
-	return r, err
+	return r
 }
 
 func (r root) absolute(file string) string {
