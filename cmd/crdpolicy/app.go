@@ -4,6 +4,7 @@ import (
 	"io"
 	"runtime/debug"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 )
@@ -29,6 +30,7 @@ func newApp(stdout, stderr io.Writer) *cli.App {
 		ErrWriter:   stderr,
 		// Paths and Helm's values may hold commas, so each flag splits its own.
 		DisableSliceFlagSeparator: true,
+		HideHelpCommand:           true, // arrange takes it for --help
 		OnUsageError:              passError,
 		ExitErrHandler:            func(*cli.Context, error) {}, // run picks the exit status
 	}
@@ -41,6 +43,18 @@ func newApp(stdout, stderr io.Writer) *cli.App {
 	})
 	prepare(app.Commands)
 	return app
+}
+
+func init() {
+	// The library spells a flag that may repeat twice, which doubles the width of the help.
+	describe := cli.FlagStringer
+	cli.FlagStringer = func(flag cli.Flag) string {
+		names, usage, _ := strings.Cut(describe(flag), "\t")
+		if once, _, repeats := strings.Cut(names, " [ "); repeats {
+			names = once + "..."
+		}
+		return names + "\t" + usage
+	}
 }
 
 func prepare(commands []*cli.Command) {

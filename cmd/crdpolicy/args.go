@@ -23,8 +23,8 @@ func descend(app *cli.App, args []string) (command *cli.Command, depth int) {
 // arrange puts a command's flags, each under its first name, before its other arguments.
 // urfave/cli stops looking for flags at the first path, and refuses two names of one flag.
 func arrange(app *cli.App, args []string) ([]string, error) {
-	if len(args) > 0 && args[0] == "help" {
-		args = append(slices.Clone(args[1:]), "--help")
+	if len(args) > 0 && (args[0] == "help" || args[0] == "version") {
+		args = append(slices.Clone(args[1:]), "--"+args[0])
 	}
 	command, depth := descend(app, args)
 	if command.SkipFlagParsing {

@@ -18,8 +18,9 @@ import (
 
 const (
 	maxConfigSize = 1 << 20
-	// maxValues bounds what aliases can multiply a small file into.
+	// These bound what aliases can multiply a small file into.
 	maxValues = 1 << 18
+	maxDepth  = 64
 )
 
 // readText gives a file as UTF-8.
@@ -91,13 +92,15 @@ func (c *Config) yamlError(err error) error {
 
 // shape holds YAML to a Go type before it is decoded, to word a mistake for whoever made it, and notes the line of each key.
 type shape struct {
-	config *Config
-	values int
+	config        *Config
+	values, depth int
 }
 
 func (s *shape) check(node *yaml.Node, want reflect.Type, key string) error {
-	if s.values++; s.values > maxValues {
-		return s.config.errorf(key, "aliases expand to more than %d values", maxValues)
+	s.values, s.depth = s.values+1, s.depth+1
+	defer func() { s.depth-- }()
+	if s.values > maxValues || s.depth > maxDepth {
+		return s.config.errorf(key, "aliases expand to more than %d values or %d levels", maxValues, maxDepth)
 	}
 	if node.Kind == yaml.AliasNode {
 		*node = *node.Alias
