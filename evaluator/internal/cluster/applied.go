@@ -54,9 +54,16 @@ func (s *Scan) addObject(ctx context.Context, p *page, r resource, o object) err
 	if s.controlPlane.made(o) || isReleaseRecord(o) || s.releases[releaseOf(o)] && metav1.GetControllerOfNoCopy(o) == nil {
 		return nil
 	}
+	status := o.Object["status"]
 	applied, from, err := s.asApplied(ctx, r, o)
 	if err != nil {
 		return err
+	}
+	// A stored resource must fit its CRD as a whole, or its controller's next write fails.
+	if s.custom[r.Name+"."+r.group()] {
+		if delete(applied.Object, "status"); status != nil && applied.GetAPIVersion() == r.apiVersion {
+			applied.Object["status"] = status
+		}
 	}
 	if owner := metav1.GetControllerOfNoCopy(o); owner != nil {
 		from.Owner = &result.Object{APIVersion: owner.APIVersion, Kind: owner.Kind, Name: owner.Name}

@@ -25,6 +25,8 @@ type Scan struct {
 
 	// releases holds the Helm releases that were read, whose objects need no second look.
 	releases map[string]bool
+	// custom holds the names of the CRDs.
+	custom map[string]bool
 }
 
 // Scan prepares to read one namespace or, if that is empty, everything. Any target serves. The caller must call Close.
@@ -32,7 +34,7 @@ func (c *Cluster) Scan(ctx context.Context, namespace string, t *target.Target) 
 	if namespace != "" && len(validation.IsDNS1123Label(namespace)) > 0 {
 		return nil, fmt.Errorf("%q is not a name that a namespace can have", namespace)
 	}
-	s = &Scan{cluster: c, namespace: namespace, releases: map[string]bool{}}
+	s = &Scan{cluster: c, namespace: namespace, releases: map[string]bool{}, custom: map[string]bool{}}
 	if s.controlPlane, err = controlPlaneOf(t); err != nil {
 		return nil, err
 	}
@@ -58,6 +60,7 @@ func (s *Scan) Definitions(ctx context.Context, own source.Units) source.Units {
 	installed := s.units(func(yield func(*page, error) bool) {
 		if i := slices.IndexFunc(s.resources, resource.isCRD); i >= 0 {
 			s.read(ctx, s.resources[i], nil, yield, func(p *page, crd object) error {
+				s.custom[crd.GetName()] = true
 				if replaced[crd.GetName()] {
 					return nil
 				}

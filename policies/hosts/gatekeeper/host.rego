@@ -9,9 +9,10 @@ import data.lib.crdpolicy.hosts.gatekeeper.review
 
 object := review.authored
 
-default facts := {}
-
-facts := {"stored": true} if review.from_server
+# OPA would infer the type of a literal, and refuse to compile a rule that asks for any other fact.
+facts := json.unmarshal(`{"stored": true}`) if {
+	review.from_server
+} else := json.unmarshal("{}")
 
 target := bundle.target
 

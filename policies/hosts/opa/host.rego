@@ -4,7 +4,8 @@ package lib.crdpolicy.hosts.opa.host
 
 object := input
 
-facts := {}
+# OPA would infer the type of a literal, and refuse to compile a rule that asks for a fact.
+facts := json.unmarshal("{}")
 
 target := data.crdpolicy.target
 

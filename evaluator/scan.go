@@ -1,0 +1,86 @@
+package evaluator
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/version"
+
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/cluster"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/engine"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
+	"github.com/crdpolicy/crdpolicy/evaluator/result"
+)
+
+// Cluster says how to reach a live cluster. What is empty follows kubectl's conventions.
+type Cluster struct {
+	Kubeconfig, Context string
+	// Timeout bounds each request. It is 30 seconds unless set.
+	Timeout time.Duration
+}
+
+// Scan reports what each target would do with what people have applied to a cluster. It only reads.
+// With no namespace it reads all of them, and the objects outside any. With no target it takes the release after the cluster's.
+func Scan(ctx context.Context, options Options, reach Cluster, namespace string) (report *result.Report, err error) {
+	live, err := cluster.Connect(ctx, cluster.Options(reach))
+	if err != nil {
+		return nil, err
+	}
+	var notices []string
+	s, err := openPathless(ctx, options)
+	if errors.Is(err, errNoTarget) {
+		if options.Targets, notices, err = targetAfter(live.Version); err == nil {
+			s, err = openPathless(ctx, options)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, s.close()) }()
+
+	scan, err := live.Scan(ctx, namespace, s.targets[0])
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, scan.Close()) }()
+
+	job := s.job(scan.Units(ctx))
+	job.Supplied, job.Stored = scan.Definitions(ctx, job.Supplied), true
+	configured := job.Keep
+	job.Keep = func(v *result.Violation, f *engine.Finding, d *manifest.Document, t *target.Target) bool {
+		kept := cluster.Keep(v, f, d, t) && configured(v, f, d, t)
+		v.Fixable = false // there is no file to mend
+		return kept
+	}
+	s.notices = append(s.notices, notices...)
+	return s.run(ctx, job)
+}
+
+// openPathless opens a session for a command that reads no paths, so that the targets set for certain paths do not apply.
+func openPathless(ctx context.Context, options Options) (*session, error) {
+	s, err := openSession(ctx, options)
+	if err != nil || s.pathTargets == nil {
+		return s, err
+	}
+	if s.targets, s.pathTargets = s.pathTargets[0], nil; len(s.targets) == 0 {
+		return nil, errors.Join(errNoTarget, s.close())
+	}
+	return s, nil
+}
+
+// targetAfter names the release that a cluster upgrades to, or the newest known one, with a notice.
+func targetAfter(reported string) (targets, notices []string, err error) {
+	current, err := version.ParseGeneric(reported)
+	if err != nil {
+		return nil, nil, fmt.Errorf("cannot tell the release after the cluster's; name a target with -b: %w", err)
+	}
+	next, known := fmt.Sprintf("k8s-%d.%d", current.Major(), current.Minor()+1), target.KubernetesNames()
+	if newest := known[len(known)-1]; !slices.Contains(known, next) {
+		return []string{newest}, []string{fmt.Sprintf("the cluster runs %s, and this crdpolicy does not know %s; the target is %s", reported, next, newest)}, nil
+	}
+	return []string{next}, nil, nil
+}
