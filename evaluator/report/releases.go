@@ -8,13 +8,19 @@ import (
 	"sync"
 )
 
+var products = []string{"Kubernetes", "OpenShift", "kubectl", "oc"}
+
 // titlePattern matches a target or its client as messages name them, such as "Kubernetes 1.11".
 var titlePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(?:Kubernetes|OpenShift|OKD|kubectl|oc) \d+\.\d+(?:\.\d+)?(?: \(Kubernetes \d+\.\d+\))?`)
+	return regexp.MustCompile(`\b(?:` + strings.Join(products, "|") + `) \d+\.\d+(?:\.\d+)?`)
 })
 
 // untitled blanks the titles in a sentence, so that its editions for several targets compare equal.
 func untitled(sentence string) string {
+	// The pattern is slow to fail, and most sentences name no target.
+	if !slices.ContainsFunc(products, func(product string) bool { return strings.Contains(sentence, product+" ") }) {
+		return sentence
+	}
 	return titlePattern().ReplaceAllLiteralString(sentence, "\x00")
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -125,6 +126,25 @@ func TestMarkdownCutsWarningsBeforeErrors(t *testing.T) {
 	expect(t, write(t, "markdown", report.Options{}, r), "| a.yaml:150 |", "… and 50 more")
 	if got := write(t, "markdown", report.Options{Verbose: true}, r); strings.Count(got, "a.yaml") != 150 {
 		t.Errorf("verbose left rows out:\n%s", got)
+	}
+}
+
+func BenchmarkFormats(b *testing.B) {
+	r := &result.Report{Bundles: []string{"k8s-1.25"}}
+	for i := range 20_000 {
+		v := sample().Violations[2]
+		v.File = fmt.Sprint("manifests/", i, ".yaml")
+		r.Violations = append(r.Violations, v)
+	}
+	for _, name := range report.Names() {
+		format, _ := report.New(name, report.Options{})
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if err := format.Write(io.Discard, r); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }
 

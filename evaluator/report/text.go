@@ -155,9 +155,9 @@ func (t textFormat) writeUnchecked(p *page, report *result.Report) {
 	p.line()
 }
 
-// reasonOn names the targets too, where the reason does not hold on all of them.
+// reasonOn names the targets too, where the reason does not hold on all of them and does not name them itself.
 func reasonOn(g *gap, all []string) string {
-	if len(g.targets) == len(all) {
+	if len(g.targets) == len(all) || untitled(g.Reason) != g.Reason {
 		return g.Reason
 	}
 	return g.Reason + " (on " + targetRanges(g.targets) + ")"

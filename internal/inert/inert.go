@@ -26,17 +26,21 @@ func Lines(text string) string {
 // JSON respells encoded JSON so that it is safe to print. It decodes to the same value.
 // Package encoding/json leaves most invisible characters, and log commands, as they are.
 func JSON(encoded []byte) []byte {
-	text := string(encoded)
-	out := make([]byte, 0, len(encoded))
-	for i, r := range text {
-		switch {
-		case r > unicode.MaxASCII && r <= 0xffff && acts(r), r == unicode.MaxASCII, r == '#' && isLogCommand(text[i:]):
-			out = fmt.Appendf(out, `\u%04x`, r)
-		default:
-			out = utf8.AppendRune(out, r)
+	var out []byte
+	copied := 0
+	for i, b := range encoded {
+		if b < unicode.MaxASCII && b != '#' {
+			continue
+		}
+		r, size := utf8.DecodeRune(encoded[i:])
+		if r <= 0xffff && acts(r) || r == '#' && isLogCommand(string(encoded[i:min(len(encoded), i+longestLogCommand)])) {
+			out, copied = fmt.Appendf(append(out, encoded[copied:i]...), `\u%04x`, r), i+size
 		}
 	}
-	return out
+	if out == nil {
+		return encoded
+	}
+	return append(out, encoded[copied:]...)
 }
 
 // Markdown gives the text as it must be written inside a line or a table cell to be shown as it is.
@@ -68,8 +72,13 @@ func Markdown(text string) string {
 }
 
 func escape(line, keep string) string {
-	var out strings.Builder
 	indent := len(line) - len(strings.TrimLeftFunc(line, unicode.IsSpace))
+	suspect := func(r rune) bool { return r < ' ' || r >= unicode.MaxASCII || r == '#' }
+	if !strings.ContainsFunc(line, suspect) && !strings.HasPrefix(line[indent:], "::") {
+		return line
+	}
+
+	var out strings.Builder
 	for i := 0; i < len(line); {
 		r, size := utf8.DecodeRuneInString(line[i:])
 		switch {
@@ -95,9 +104,11 @@ func acts(r rune) bool {
 	return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp) || r == 0xfffe || r == 0xffff
 }
 
+const longestLogCommand = len("##teamcity[")
+
 // isLogCommand reports whether the text starts as ##[error], ##vso[...] and ##teamcity[...] do.
 // GitHub, Azure and TeamCity obey these anywhere in a line.
 func isLogCommand(text string) bool {
-	rest, found := strings.CutPrefix(text, "##")
+	rest, found := strings.CutPrefix(text[:min(len(text), longestLogCommand)], "##")
 	return found && strings.HasPrefix(strings.TrimLeftFunc(rest, unicode.IsLetter), "[")
 }
