@@ -58,8 +58,8 @@ func (j Judge) Verdicts(ctx context.Context, pairs []Pair) ([]Verdict, error) {
 }
 
 func (j Judge) pair(ctx context.Context, pair Pair) (verdict Verdict, err error) {
+	verdict.Document = pair.Subject().Document
 	if pair.New == nil {
-		verdict.Document = pair.Old.Document
 		if !pair.Spare && !j.mayBeUnreadable(verdict.Document) {
 			verdict.Findings, err = j.Engine.Evaluate(ctx, j.Target, verdict.Document, fact(removedFact, ast.BooleanTerm(true)))
 			verdict.Findings = slices.DeleteFunc(verdict.Findings, func(f engine.Finding) bool { return !triggeredBy(f, removedFact) })
@@ -67,7 +67,6 @@ func (j Judge) pair(ctx context.Context, pair Pair) (verdict Verdict, err error)
 		return verdict, err
 	}
 
-	verdict.Document = pair.New.Document
 	known := ast.NewObject()
 	if pair.Old != nil {
 		if pair.Old.Document.Object.Compare(verdict.Document.Object) == 0 {

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,6 +14,11 @@ type Pair struct {
 	Old, New *facts.Definition
 	// Spare says that the CRD is on both sides, but this edition of it is not.
 	Spare bool
+}
+
+// Subject gives the edition that findings are about: the new one, if there is one.
+func (p Pair) Subject() *facts.Definition {
+	return cmp.Or(p.New, p.Old)
 }
 
 // Pairs matches CRDs by name and, among several editions of one, those whose paths end most alike.

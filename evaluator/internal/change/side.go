@@ -27,8 +27,6 @@ type Content struct {
 	// Unreadable and Unbuilt may have held CRDs too.
 	Unreadable []*manifest.Document
 	Unbuilt    []result.Unchecked
-	// Others counts the documents that are no CRDs.
-	Others int
 }
 
 // Read loads all that does not depend on the target.
@@ -76,15 +74,13 @@ func load(ctx context.Context, units []source.Unit, environment source.Environme
 }
 
 func sift(batch source.Batch) Content {
-	content := Content{Unbuilt: batch.Unchecked, Others: batch.PassedOver}
+	content := Content{Unbuilt: batch.Unchecked}
 	for _, document := range batch.Documents {
 		switch crd := facts.NewDefinition(document); {
 		case crd != nil:
 			content.CRDs = append(content.CRDs, crd)
 		case document.Object == nil:
 			content.Unreadable = append(content.Unreadable, document)
-		default:
-			content.Others++
 		}
 	}
 	return content
@@ -96,9 +92,13 @@ func join(parts ...Content) Content {
 		all.CRDs = append(all.CRDs, part.CRDs...)
 		all.Unreadable = append(all.Unreadable, part.Unreadable...)
 		all.Unbuilt = append(all.Unbuilt, part.Unbuilt...)
-		all.Others += part.Others
 	}
 	return all
+}
+
+// Empty says that there is no CRD, and nothing that could have been one.
+func (c Content) Empty() bool {
+	return len(c.CRDs)+len(c.Unreadable)+len(c.Unbuilt) == 0
 }
 
 // Defines says whether one of the CRDs is of the document's group and kind.

@@ -21,17 +21,12 @@
 #         versions:
 #           - name: v1
 #             served: true
-#             storage: false
+#             storage: true
 #             schema:
 #               openAPIV3Schema:
 #                 type: object
 #                 properties:
 #                   size: {type: integer}
-#           - name: v2
-#             served: true
-#             storage: true
-#             schema:
-#               openAPIV3Schema: {type: object, properties: {size: {type: integer}}}
 #     diff: |2
 #         apiVersion: apiextensions.k8s.io/v1
 #         kind: CustomResourceDefinition
