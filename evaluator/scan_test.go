@@ -116,7 +116,7 @@ func TestScanAndCaptureOf134(t *testing.T) {
 	const (
 		inDeployment = "Deployment default/site: field/deprecated at spec.template.spec.volumes[0].gitRepo (field manager kubectl-create)"
 		inCRD        = "CustomResourceDefinition /widgets.example.com: crd/stored-version at status.storedVersions[0] (the CRD's status)"
-		inWidget     = "Widget default/large: resource/out-of-range at spec.size (field manager kubectl-create)"
+		inWidget     = "Widget default/large: resource/invalid-value at spec.size (field manager kubectl-create)"
 		inOwned      = "Widget default/small: field/deprecated at template.spec.volumes[0].gitRepo (its PodTemplate, field manager kubectl-create)"
 	)
 
@@ -203,7 +203,7 @@ func TestScanAndCaptureOf134(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			expectScanned(t, report, "Widget /large: resource/out-of-range at spec.size ()")
+			expectScanned(t, report, "Widget /large: resource/invalid-value at spec.size ()")
 		})
 	}
 }
