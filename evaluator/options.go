@@ -28,9 +28,9 @@ type Options struct {
 	// Changed says that Paths are the files of a commit: what uses them is checked, as from the repository's root.
 	Changed bool
 
-	// ConfigFile is the path of a .crdpolicy.yaml. The other options win over it.
+	// ConfigFile is the path of a .crdpolicy.yaml, such as FindConfig gives. It fills the options that are empty.
 	ConfigFile string
-	// Baseline is the path of a file of known findings, which UpdateBaseline writes anew.
+	// Baseline is the path of a file of known findings, which UpdateBaseline writes anew. Only Eval reads these and From.
 	Baseline       string
 	UpdateBaseline bool
 	// From is the target that an upgrade starts on. What is already so there is left out.

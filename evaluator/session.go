@@ -12,6 +12,7 @@ import (
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/config"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/engine"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/fix"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/pipeline"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/source"
@@ -146,9 +147,13 @@ func (s *session) supplyCRDs(ctx context.Context) error {
 // job is the run of the units under the session's settings. A command may add to it.
 func (s *session) job(units source.Units) pipeline.Job {
 	s.suppressor = newSuppressor(s.settings, s.ruleIDs(), s.ignores)
-	job := pipeline.Job{
-		Engine: s.engine, Targets: s.targets, Units: units, Supplied: s.supplied,
-		Keep: s.suppressor.keep, Progress: s.options.Progress,
+	job := pipeline.Job{Engine: s.engine, Targets: s.targets, Units: units, Supplied: s.supplied, Progress: s.options.Progress}
+	job.Keep = func(v *result.Violation, finding *engine.Finding, document *manifest.Document, t *target.Target) bool {
+		if !s.suppressor.keep(v, finding) {
+			return false
+		}
+		v.Fixable = fix.CanMend(finding.Mend, document, t)
+		return true
 	}
 	if s.pathTargets != nil {
 		job.Units, job.TargetsFor = s.withTargets(units), s.targetsFor

@@ -7,8 +7,6 @@ import (
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/config"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/engine"
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
 	"github.com/crdpolicy/crdpolicy/evaluator/result"
 )
 
@@ -33,8 +31,8 @@ func newSuppressor(settings *config.Config, rules []string, ignores func(string)
 	}
 }
 
-// keep is the Keep of a pipeline.Job.
-func (s *suppressor) keep(v *result.Violation, finding *engine.Finding, _ *manifest.Document, _ *target.Target) bool {
+// keep gives the violation its configured severity, and says whether it is to be shown.
+func (s *suppressor) keep(v *result.Violation, finding *engine.Finding) bool {
 	level := s.settings.Level(v.Rule)
 	if level != "" && level != config.Off {
 		v.Severity = result.Severity(level)

@@ -82,5 +82,12 @@ func flagValues(flag cli.Flag) []string {
 	if c, isChoice := flag.(choice); isChoice {
 		return c.words
 	}
-	return nil
+	if name := flag.Names()[0]; name != "bundle" && name != "from" {
+		return nil
+	}
+	names := []string{"latest"}
+	for _, target := range evaluator.Targets() {
+		names = append(names, target.Name)
+	}
+	return names
 }

@@ -16,8 +16,37 @@ type finding struct {
 	targets, origins []string
 }
 
-// fold joins violations that differ only in their target, and then those that differ only in their origin.
+// alone gives a violation as a finding of its own.
+func alone(v *result.Violation) finding {
+	f := finding{Violation: *v, targets: []string{v.Bundle}}
+	if v.Origin != "" {
+		f.origins = []string{v.Origin}
+	}
+	f.Bundle, f.Origin = "", ""
+	return f
+}
+
+// fold joins the violations of a settled report, in which those of one rule and place are neighbours.
 func fold(violations []result.Violation) []finding {
+	findings := make([]finding, 0, len(violations))
+	for len(violations) > 0 {
+		first, n := &violations[0], 1
+		for n < len(violations) && violations[n].File == first.File && violations[n].Line == first.Line &&
+			violations[n].Column == first.Column && violations[n].Rule == first.Rule {
+			n++
+		}
+		if n == 1 {
+			findings = append(findings, alone(first))
+		} else {
+			findings = append(findings, foldNeighbours(violations[:n])...)
+		}
+		violations = violations[n:]
+	}
+	return findings
+}
+
+// foldNeighbours joins violations that differ only in their target, and then those that differ only in their origin.
+func foldNeighbours(violations []result.Violation) []finding {
 	var byTarget []finding
 	for _, same := range groupBy(violations, withoutTarget) {
 		joined := finding{Violation: same[0]}
@@ -88,6 +117,9 @@ func byKind(gaps []gap) [][]gap {
 
 // byRelease groups the findings of an upgrade by the first release affected. Any other run gives one group.
 func byRelease(findings []finding) [][]finding {
+	if len(findings) > 0 && findings[0].FirstAffected == "" {
+		return [][]finding{findings}
+	}
 	groups := groupBy(findings, func(f finding) string { return f.FirstAffected })
 	slices.SortFunc(groups, func(a, b []finding) int { return compareReleases(a[0].FirstAffected, b[0].FirstAffected) })
 	return groups

@@ -81,10 +81,7 @@ func (j junitFormat) Write(w io.Writer, report *result.Report) error {
 }
 
 func (j junitFormat) violationCase(v *result.Violation) junitCase {
-	f := finding{Violation: *v, targets: []string{v.Bundle}}
-	if v.Origin != "" {
-		f.origins = []string{v.Origin}
-	}
+	f := alone(v)
 	c := newJUnitCase(joinPresent(": ", v.Rule, f.subject())+" on "+v.Bundle, v.File, v.Line)
 	text := joinPresent("\n", inert.Line(place(v.File, v.Line, v.Column)), inertLines(f.sentences(), "\n"))
 	if v.Severity == result.Error || j.FailOnWarning {

@@ -12,7 +12,7 @@ import (
 	"github.com/crdpolicy/crdpolicy/internal/nearmiss"
 )
 
-// Format writes reports in one form.
+// Format writes reports in one form. A report that was changed since its run must be settled first.
 type Format interface {
 	Write(w io.Writer, report *result.Report) error
 }

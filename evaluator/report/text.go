@@ -23,7 +23,7 @@ const (
 type textFormat struct{ Options }
 
 func (t textFormat) Write(w io.Writer, report *result.Report) error {
-	p := &page{out: bufio.NewWriter(w), color: t.Color, width: t.Width}
+	p := &page{out: bufio.NewWriterSize(w, 64<<10), color: t.Color, width: t.Width}
 	findings := fold(report.Violations)
 	for _, release := range byRelease(findings) {
 		if first := release[0].FirstAffected; first != "" {
@@ -43,8 +43,9 @@ func (t textFormat) writeFile(p *page, findings []finding) {
 	p.line(span{bold, cmp.Or(fileName(findings[0].File), "In the cluster")})
 	p.line()
 
-	hidden, rest := map[int]bool{}, map[int][]int{}
-	if !t.Verbose {
+	var hidden map[int]bool
+	var rest map[int][]int
+	if !t.Verbose && len(findings) > floodShown {
 		hidden, rest = floods(findings)
 	}
 	for i := range findings {
