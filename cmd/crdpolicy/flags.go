@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -70,11 +71,17 @@ func options(c *cli.Context) (evaluator.Options, error) {
 	return o, err
 }
 
-// readPipe makes piped input the path of a run that names none. An empty pipe, as CI systems give every step, is no input.
+// readPipe makes piped input the path of a run that names none.
+// The settings' paths win over an empty pipe, such as CI systems give every step.
 func readPipe(c *cli.Context, o *evaluator.Options) {
-	if len(o.Paths) > 0 || o.Changed || !stdinIsPiped() {
+	if len(o.Paths) > 0 || o.Changed || slices.Contains(o.CRDs, "-") || !stdinIsPiped() {
 		return
 	}
+	if o.ConfigFile == "" {
+		o.Paths = []string{"-"}
+		return
+	}
+
 	const patience = 5 * time.Second
 	hint := time.AfterFunc(patience, func() {
 		_, _ = fmt.Fprintln(c.App.ErrWriter, "crdpolicy: waiting for standard input; to check files instead, name them or add </dev/null")
@@ -82,7 +89,7 @@ func readPipe(c *cli.Context, o *evaluator.Options) {
 	defer hint.Stop()
 
 	buffered := bufio.NewReader(o.Stdin)
-	if _, err := buffered.Peek(1); err == nil || o.ConfigFile == "" {
+	if _, err := buffered.Peek(1); err == nil {
 		o.Paths, o.Stdin = []string{"-"}, buffered
 	}
 }

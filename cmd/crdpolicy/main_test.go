@@ -3,8 +3,10 @@ package main
 import (
 	"errors"
 	"flag"
+	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"testing"
 
@@ -33,6 +35,18 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus},
 	})
+}
+
+func TestManualHasEveryFlagOfEval(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/cli.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range flagNames(evalCommand()) {
+		if !regexp.MustCompile("`" + name + "[ `]").Match(manual) {
+			t.Errorf("docs/cli.md lacks %s", name)
+		}
+	}
 }
 
 func expectStatus(ts *testscript.TestScript, negated bool, args []string) {

@@ -20,7 +20,7 @@ import (
 
 const schemaFile = "../../../docs/crdpolicy.schema.json"
 
-func knownRules() []string { return []string{"api/deprecated", "api/removed", "pod/probe"} }
+func knownRules() []string { return []string{"api/deprecated", "api/removed", "field/unknown", "pod/probe"} }
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -92,6 +92,14 @@ func TestVersion1StillLoads(t *testing.T) {
 	}
 	if gates := Switches(got.FeatureGates); gates != "ImageVolume=false,SidecarContainers=true" {
 		t.Errorf("the gates are %s", gates)
+	}
+}
+
+func TestManualShowsSettingsThatLoad(t *testing.T) {
+	_, example, _ := strings.Cut(string(must(os.ReadFile("../../../docs/configuration.md"))), "# .crdpolicy.yaml\n")
+	example, _, _ = strings.Cut(example, "```")
+	if _, err := load(t, example); err != nil {
+		t.Error(err)
 	}
 }
 
