@@ -69,6 +69,8 @@ func readFlag(command *cli.Command, usage, arg string, following []string) (cano
 		flag, value, hasValue = short, arg[2:], true
 	}
 	switch {
+	case flag == nil && len(command.Subcommands) > 0 && nearmiss.Hint(typed, flagNames(command)) == "":
+		return "", 0, fmt.Errorf("unknown flag %q; a command's flags go after its name: %s COMMAND %s", typed, usage, arg)
 	case flag == nil:
 		return "", 0, unknown("flag", typed, flagNames(command), usage)
 	case hasValue:

@@ -12,6 +12,11 @@ func Hint(typed string, known []string) string {
 	typed = strings.ToLower(typed)
 	best, limit := "", max(2, len(typed)/3)
 	for _, name := range known {
+		// Half of "category/cause" is far from it in letters, and yet plain in meaning.
+		if name == typed+"/*" || strings.HasSuffix(name, "/"+typed) {
+			best = name
+			break
+		}
 		if len(typed) > len(name)+limit {
 			continue
 		}

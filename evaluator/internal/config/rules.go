@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -31,15 +32,7 @@ func CheckSelector(selector string, rules []string) error {
 		}
 		known = append(known, selectorsOf(rule)[1])
 	}
-	hint := nearmiss.Hint(selector, known)
-	// Half of an id is far from it in letters, and yet plain in meaning.
-	if i := slices.IndexFunc(known, func(id string) bool { return id == selector+"/*" || strings.HasSuffix(id, "/"+selector) }); i >= 0 {
-		hint = nearmiss.Hint(known[i], known)
-	}
-	if hint == "" {
-		hint = "; crdpolicy rules lists them"
-	}
-	return fmt.Errorf("unknown rule %q%s", selector, hint)
+	return fmt.Errorf("unknown rule %q%s", selector, cmp.Or(nearmiss.Hint(selector, known), "; crdpolicy rules lists them"))
 }
 
 // CheckRules refuses the settings if they name a rule that is not among those of the run.
