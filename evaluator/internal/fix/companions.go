@@ -1,0 +1,104 @@
+package fix
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/edit"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/source"
+)
+
+// findCompanions adds the changes to the object's patches, or refuses the step if one of them is out of reach.
+func (f *fixer) findCompanions(ctx context.Context, s *step) error {
+	document := s.file.documents[s.index]
+	patches := f.current.source.PatchesFor(document)
+
+	surroundings, err := f.surroundingsOf(ctx, s.file.real)
+	if err != nil {
+		return err
+	}
+	if surroundings != nil {
+		for _, patch := range surroundings.PatchesFor(document) {
+			if !slices.ContainsFunc(patches, func(seen source.Patch) bool { return seen.Kustomization == patch.Kustomization }) {
+				s.outcome.Reason = fmt.Sprintf("%s patches it, and would have to move too; run fix on a folder that holds both", relative(patch.Kustomization))
+				return nil
+			}
+		}
+	}
+
+	follow := follower{mend: s.mend, names: []string{document.Text("metadata", "name")}}
+	for _, w := range s.wishes {
+		follow.names = append(follow.names, w.document.Text("metadata", "name"))
+	}
+	add := func(path string, change edit.Change) {
+		if in, err := f.files.open(relative(path)); err != nil {
+			s.outcome.Reason = fmt.Sprintf("%s would have to change too, but %v", relative(path), err)
+		} else {
+			s.companions = append(s.companions, companion{in, change})
+		}
+	}
+	for _, patch := range patches {
+		add(patch.Kustomization, follow.followKustomization)
+		switch {
+		case patch.File == "":
+		case patch.HasTarget:
+			add(patch.File, follow.movePatch)
+		default:
+			add(patch.File, follow.followPatch)
+		}
+	}
+	// A kustomization can refer to an object without patching it.
+	for _, w := range s.wishes {
+		if path := kustomizationIn(w.document.Build); isBuilt(w.document) && path != "" {
+			add(path, follow.followKustomization)
+		}
+	}
+	return nil
+}
+
+// surroundingsOf opens the tree in which overlays of a file may lie: its repository, or else the working folder.
+// It gives nil where no kustomization could list the file.
+func (f *fixer) surroundingsOf(ctx context.Context, file string) (*source.Source, error) {
+	root, mayBeListed := "", false
+	for dir := filepath.Dir(file); root == "" && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		mayBeListed = mayBeListed || kustomizationIn(dir) != ""
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			root = dir
+		}
+	}
+	root = cmp.Or(root, render.RealPath("."))
+	if !mayBeListed || !render.Within(root, file) {
+		return nil, nil //nolint:nilnil // There is nothing to open.
+	}
+	if f.surroundings[root] == nil {
+		opened, err := f.host.Open(ctx, root)
+		if err != nil {
+			return nil, fmt.Errorf("look for overlays of %s: %w", relative(file), err)
+		}
+		f.surroundings[root] = opened
+	}
+	return f.surroundings[root], nil
+}
+
+// kustomizationIn gives the path of a folder's kustomization, or "".
+func kustomizationIn(dir string) string {
+	for _, name := range []string{"kustomization.yaml", "kustomization.yml", "Kustomization"} {
+		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && info.Mode().IsRegular() {
+			return filepath.Join(dir, name)
+		}
+	}
+	return ""
+}
+
+// relative writes a path from the working folder, if it lies below it.
+func relative(path string) string {
+	if short, err := filepath.Rel(render.RealPath("."), path); err == nil && filepath.IsLocal(short) {
+		return short
+	}
+	return path
+}

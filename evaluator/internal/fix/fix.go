@@ -1,0 +1,124 @@
+package fix
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/pipeline"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/source"
+	"github.com/crdpolicy/crdpolicy/evaluator/result"
+)
+
+// Host evaluates for Run. It closes the sources that it opens, once the Result is no longer needed.
+type Host interface {
+	// Evaluate checks the user's paths, with the overlay's bytes in the place of those files.
+	Evaluate(ctx context.Context, overlay map[string][]byte, observe func(*pipeline.Verdict)) (*source.Source, *result.Report, error)
+	// Open reads a folder that may be wider than the user's paths.
+	Open(ctx context.Context, folder string) (*source.Source, error)
+}
+
+// Outcome is what became of one mend.
+type Outcome struct {
+	File   string
+	Line   int
+	Object result.Object
+	// Change says what the mend does. It is empty where there is none.
+	Change string
+	Notes  []string
+	// Reason says why the mend was not made. It is empty if it was.
+	Reason string
+}
+
+// File is a file that the mends change.
+type File struct {
+	Path string
+	// Diff is empty if it would show a Secret.
+	Diff      string
+	Generated bool
+}
+
+// Result holds the mended files in memory.
+type Result struct {
+	Outcomes []Outcome
+	Files    []File
+	// Report is the evaluation of the mended files.
+	Report *result.Report
+
+	changed []*file
+}
+
+// Write stores the mended files, all of them or none.
+func (r *Result) Write() error {
+	return write(r.changed)
+}
+
+type fixer struct {
+	host  Host
+	files files
+	// current is the evaluation of the files with the mends made so far.
+	current      *survey
+	considered   map[stepKey]bool
+	surroundings map[string]*source.Source
+}
+
+// Run mends what can be mended without harm. It writes nothing.
+func Run(ctx context.Context, host Host) (*Result, error) {
+	f := &fixer{host: host, files: files{}, considered: map[stepKey]bool{}, surroundings: map[string]*source.Source{}}
+	var err error
+	if f.current, err = f.survey(ctx, nil); err != nil {
+		return nil, err
+	}
+
+	// One mend can bring to light the need for another, which a second run would otherwise find.
+	var all []*step
+	for {
+		steps, err := f.plan(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if len(steps) == 0 {
+			return f.result(all), nil
+		}
+		if err := f.admit(ctx, steps); err != nil {
+			return nil, err
+		}
+		all = append(all, steps...)
+	}
+}
+
+// survey evaluates the files as they are so far, with further texts in the place of some.
+func (f *fixer) survey(ctx context.Context, texts map[*file][]byte) (s *survey, err error) {
+	overlay := map[string][]byte{}
+	for _, in := range f.files {
+		if text, isEdited := texts[in]; isEdited {
+			overlay[in.real] = in.encoding.Encode(text)
+		} else if in.isChanged() {
+			overlay[in.real] = in.encoding.Encode(in.text)
+		}
+	}
+	s = newSurvey()
+	s.source, s.report, err = f.host.Evaluate(ctx, overlay, s.observe)
+	return s, err
+}
+
+func (f *fixer) result(steps []*step) *Result {
+	r := &Result{Report: f.current.report}
+	for _, s := range steps {
+		if s.outcome.Reason != "" {
+			s.outcome.Notes = nil
+		}
+		r.Outcomes = append(r.Outcomes, s.outcome)
+	}
+	slices.SortStableFunc(r.Outcomes, func(a, b Outcome) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	})
+	for _, in := range slices.SortedFunc(maps.Values(f.files), func(a, b *file) int { return cmp.Compare(a.path, b.path) }) {
+		if in.isChanged() {
+			r.changed = append(r.changed, in)
+			r.Files = append(r.Files, File{Path: in.path, Diff: in.diff(), Generated: in.isGenerated()})
+		}
+	}
+	return r
+}
