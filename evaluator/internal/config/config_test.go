@@ -20,7 +20,9 @@ import (
 
 const schemaFile = "../../../docs/crdpolicy.schema.json"
 
-func knownRules() []string { return []string{"api/deprecated", "api/removed", "field/unknown", "pod/probe"} }
+func knownRules() []string {
+	return []string{"api/deprecated", "api/removed", "field/unknown", "pod/probe"}
+}
 
 func must[T any](value T, err error) T {
 	if err != nil {
