@@ -102,6 +102,8 @@ type Report struct {
 	// Notices are remarks on the run itself, such as an exception that matches nothing.
 	Notices []string `json:"notices"`
 	Summary Summary  `json:"summary"`
+	// Rules describes the rules of the run, a team's own among them.
+	Rules []Rule `json:"-"`
 }
 
 // Settle puts the findings in their stable order and counts them. Call it after changing them.
