@@ -42,6 +42,9 @@ func TestExamplesFailAndAreMended(t *testing.T) {
 		if example.Before != "" {
 			continue // diff_test.go runs these
 		}
+		if strings.HasSuffix(rule.ID, "/not-judged") {
+			continue // they word a failure of Kubernetes' own libraries, which no known input brings about
+		}
 		t.Run(rule.ID, func(t *testing.T) {
 			t.Parallel()
 			if example.Failing == "" {

@@ -2,11 +2,18 @@
 # description: Words for the faults that the visit finds in single fields.
 package lib.crdpolicy.fields
 
+import data.lib.crdpolicy.api
 import data.lib.crdpolicy.host
 import data.lib.crdpolicy.paths
 import data.lib.crdpolicy.spelling
 import data.lib.crdpolicy.tree
 import data.lib.crdpolicy.words
+
+# METADATA
+# description: Whether the server decodes the object by its types. The oldest keep a custom resource's metadata as sent.
+decoded if api.record
+
+decoded if host.target.behaviours.resource_typed_metadata
 
 # METADATA
 # description: The finding for a field that its type lacks. Undefined where nothing comes of it.

@@ -92,10 +92,9 @@ func (j *Judgement) choose(t *target.Target, v *view, facts ast.Object) ([]int, 
 		j.earlier = nil
 		return e.everyRule(), &visit.Result{}
 	}
-	kind := document.Text("kind")
-	api := t.APIs[document.Text("apiVersion")][kind]
+	api := t.APIs[document.Text("apiVersion")][document.Text("kind")]
 	visited := v.visitor.Visit(document.Object, api)
-	return distinct(append(e.triggers.forObject(kind, api, visited), e.triggers.forFacts(facts)...)), visited
+	return distinct(append(e.triggers.forObject(document, api, visited), e.triggers.forFacts(facts)...)), visited
 }
 
 func (j *Judgement) under(visited *visit.Result, facts ast.Object) *circumstances {

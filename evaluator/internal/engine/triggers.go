@@ -8,6 +8,7 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/visit"
 )
@@ -81,11 +82,14 @@ func (t triggers) forFacts(facts ast.Object) []int {
 	return rules
 }
 
-func (t triggers) forObject(kind string, api *target.API, visited *visit.Result) []int {
+func (t triggers) forObject(document *manifest.Document, api *target.API, visited *visit.Result) []int {
 	rules := append(make([]int, 0, 32), t.always...)
 	fire := func(sort, name string) { rules = append(rules, t.named[trigger{sort, name}]...) }
 
-	fire("kind", kind)
+	fire("kind", document.Text("kind"))
+	if document.Text("metadata", "name") == "" {
+		fire("object", "unnamed")
+	}
 	if api == nil {
 		fire("api", "unlisted")
 	} else {

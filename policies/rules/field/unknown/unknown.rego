@@ -20,4 +20,7 @@ package lib.crdpolicy.rules.field.unknown
 import data.lib.crdpolicy.fields
 import data.lib.crdpolicy.visit
 
-findings contains fields.unknown(fault) if some fault in visit.faults.unknown
+findings contains fields.unknown(fault) if {
+	fields.decoded
+	some fault in visit.faults.unknown
+}

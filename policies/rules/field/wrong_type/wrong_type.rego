@@ -20,4 +20,11 @@ package lib.crdpolicy.rules.field.wrong_type
 import data.lib.crdpolicy.fields
 import data.lib.crdpolicy.visit
 
-findings contains fields.wrong_type(fault) if some fault in visit.faults["wrong-type"]
+findings contains fields.wrong_type(fault) if {
+	some fault in visit.faults["wrong-type"]
+	_read_by_the_server(fault.path)
+}
+
+_read_by_the_server(_) if fields.decoded
+
+_read_by_the_server(path) if count(path) == 1
