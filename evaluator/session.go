@@ -168,6 +168,9 @@ func (s *session) run(ctx context.Context, job pipeline.Job) (*result.Report, er
 		return nil, err
 	}
 	s.suppressor.finish(report)
+	for _, rule := range s.engine.Catalog.Rules {
+		report.Rules = append(report.Rules, rule.Rule)
+	}
 	report.Notices = append(report.Notices, s.notices...)
 
 	if s.options.Profile != nil {

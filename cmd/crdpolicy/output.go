@@ -75,7 +75,7 @@ func printReport(c *cli.Context, found *result.Report) error {
 	format, err := report.New(c.String("output"), report.Options{
 		Color: useColor(c), Width: min(terminalWidth(c.App.Writer), widestProse), Verbose: c.Bool("verbose"),
 		FailOnWarning: level == "warning", FailOnUnchecked: c.Bool("fail-on-unchecked"),
-		Version: c.App.Version, Rules: func() ([]result.Rule, error) { return evaluator.Rules(c.StringSlice("policy")...) },
+		Version: c.App.Version,
 	})
 	if err != nil {
 		return err

@@ -55,7 +55,7 @@ func TestSARIFFitsTheOfficialSchema(t *testing.T) {
 		"sample": sample(), "hostile": hostile(), "clean": {}, "places": reportOf(live, absolute),
 	} {
 		for _, strict := range []bool{false, true} {
-			got := write(t, "sarif", report.Options{Rules: sampleRules, FailOnUnchecked: strict}, r)
+			got := write(t, "sarif", report.Options{FailOnUnchecked: strict}, r)
 			if err := schema.Validate(parseJSON(t, got)); err != nil {
 				t.Errorf("%s: %v", name, err)
 			}

@@ -29,8 +29,6 @@ type Options struct {
 	FailOnWarning, FailOnUnchecked bool
 	// Version is that of the program, for SARIF.
 	Version string
-	// Rules supplies SARIF's help for each rule, as evaluator.Rules does. No other format calls it.
-	Rules func() ([]result.Rule, error)
 }
 
 // Names lists the formats that New knows.

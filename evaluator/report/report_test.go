@@ -23,6 +23,7 @@ func sample() *result.Report {
 	r := &result.Report{
 		Bundles: []string{"k8s-1.24", "k8s-1.25", "k8s-1.26"},
 		Notices: []string{".crdpolicy.yaml:7: this exception matches nothing in this run (vendored)"},
+		Rules:   sampleRules(),
 		Summary: result.Summary{Files: 3, Objects: 5, Judged: 3, Suppressed: 2, PassedOver: 1},
 	}
 	job := result.Violation{
@@ -53,11 +54,11 @@ func sample() *result.Report {
 	return r
 }
 
-func sampleRules() ([]result.Rule, error) {
+func sampleRules() []result.Rule {
 	return []result.Rule{{
 		ID: "api/removed", Title: "The API was removed", Description: "The server answers 404.\n\nMove to its replacement.\n",
 		Example: result.Example{Target: "k8s-1.25", Failing: "apiVersion: batch/v1beta1\n", Mended: "apiVersion: batch/v1\n"},
-	}}, nil
+	}}
 }
 
 func write(t *testing.T, name string, options report.Options, r *result.Report) string {
@@ -76,7 +77,7 @@ func write(t *testing.T, name string, options report.Options, r *result.Report) 
 
 func TestFormatsMatchTheirSamples(t *testing.T) {
 	for _, name := range report.Names() {
-		got := write(t, name, report.Options{Version: "v1.0.0", Rules: sampleRules}, sample())
+		got := write(t, name, report.Options{Version: "v1.0.0"}, sample())
 		file := filepath.Join("testdata", name+".golden")
 		if *update {
 			if err := os.WriteFile(file, []byte(got), 0o600); err != nil {

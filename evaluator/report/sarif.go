@@ -88,10 +88,7 @@ type (
 type sarifFormat struct{ Options }
 
 func (s sarifFormat) Write(w io.Writer, report *result.Report) error {
-	help, err := s.help()
-	if err != nil {
-		return err
-	}
+	help := sarifHelp(report.Rules)
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}, Properties: report.Summary}
 	driver := &run.Tool.Driver
 	*driver = sarifDriver{Name: "crdpolicy", Version: s.Version, InformationURI: homePage, Rules: []sarifRule{}}
@@ -129,18 +126,11 @@ func (s sarifFormat) Write(w io.Writer, report *result.Report) error {
 	return writeJSON(w, sarifLog{Schema: sarifSchema, Version: "2.1.0", Runs: []sarifRun{run}})
 }
 
-func (s sarifFormat) help() (map[string]sarifRule, error) {
+func sarifHelp(rules []result.Rule) map[string]sarifRule {
 	help := map[string]sarifRule{uncheckedRule: {
 		ShortDescription: sarifText{Text: "An object could not be judged"},
 		Help:             sarifText{Text: crdAdvice},
 	}}
-	if s.Rules == nil {
-		return help, nil
-	}
-	rules, err := s.Rules()
-	if err != nil {
-		return nil, err
-	}
 	for i := range rules {
 		rule := &rules[i]
 		description := strings.TrimSpace(rule.Description)
@@ -156,7 +146,7 @@ func (s sarifFormat) help() (map[string]sarifRule, error) {
 			Help:             sarifText{Text: description, Markdown: markdown},
 		}
 	}
-	return help, nil
+	return help
 }
 
 // sarifMessage guards against what even plain SARIF text gives a meaning to: {0} is a placeholder and [a](b) a link.
