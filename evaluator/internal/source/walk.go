@@ -62,8 +62,10 @@ func walk(ctx context.Context, paths []string, stdin io.Reader, ignore func(stri
 			return nil, err
 		}
 	}
-	for i := 0; i < len(w.links); i++ {
-		if err := w.follow(ctx, w.links[i]); err != nil {
+	for len(w.links) > 0 {
+		next := w.links[0]
+		w.links = w.links[1:]
+		if err := w.follow(ctx, next); err != nil {
 			return nil, err
 		}
 	}
@@ -168,8 +170,8 @@ func (w *walker) enter(ctx context.Context, dir place, rules ignoreRules) error 
 // follow leaves out a link that leads nowhere, or to a folder above itself.
 func (w *walker) follow(ctx context.Context, l link) error {
 	name, target := filepath.Base(l.path), place{l.path, render.RealPath(l.path)}
-	switch info, err := os.Stat(l.path); {
-	case err != nil, w.ignore(l.path, info.IsDir()):
+	switch info, _ := os.Stat(l.path); {
+	case info == nil, w.ignore(l.path, info.IsDir()):
 	case info.IsDir() && !render.Within(target.real, l.real) && !l.rules.ignores(name, true) && !w.inChart(target.real):
 		return w.enter(ctx, target, l.rules.below(name))
 	case info.Mode().IsRegular() && isInput(name):

@@ -14,8 +14,11 @@ import (
 
 // modernize restates the deprecated fields, for each of which kustomize would print a notice straight to the
 // process's standard error. Each step keeps its place in the order, as far as the newer fields allow.
-func modernize(k *Kustomization) error {
+//
+//nolint:staticcheck // Users still write the deprecated fields.
+func (s *screen) modernize(k *Kustomization) error {
 	spec := &k.spec
+	s.vars, spec.Vars = append(s.vars, spec.Vars...), nil
 	if len(spec.CommonLabels) > 0 {
 		spec.Labels = append(spec.Labels, types.Label{Pairs: spec.CommonLabels, IncludeSelectors: true})
 	}
@@ -49,6 +52,23 @@ type builtinStep struct {
 	Metadata   types.ObjectMeta `json:"metadata"`
 	types.Patch
 	Replacements []types.ReplacementField `json:"replacements,omitempty"`
+}
+
+// patchesOf gives the patches of all three fields in one form.
+func patchesOf(spec *types.Kustomization) []types.Patch {
+	return slices.Concat(strategicMerges(spec), spec.Patches, spec.PatchesJson6902) //nolint:staticcheck // Users still write the deprecated fields.
+}
+
+func strategicMerges(spec *types.Kustomization) []types.Patch {
+	var patches []types.Patch
+	for _, entry := range spec.PatchesStrategicMerge { //nolint:staticcheck // Users still write the deprecated fields.
+		if isInline(string(entry)) {
+			patches = append(patches, types.Patch{Patch: string(entry)})
+		} else {
+			patches = append(patches, types.Patch{Path: string(entry)})
+		}
+	}
+	return patches
 }
 
 // fillVars does the work of the deprecated vars, which have no newer form. One whose object is not found stays a

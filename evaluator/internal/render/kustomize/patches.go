@@ -67,23 +67,6 @@ func selectorOf(object result.Object) *types.Selector {
 	}}
 }
 
-// patchesOf gives the patches of all three fields in one form.
-func patchesOf(spec *types.Kustomization) []types.Patch {
-	return slices.Concat(strategicMerges(spec), spec.Patches, spec.PatchesJson6902)
-}
-
-func strategicMerges(spec *types.Kustomization) []types.Patch {
-	var patches []types.Patch
-	for _, entry := range spec.PatchesStrategicMerge {
-		if isInline(string(entry)) {
-			patches = append(patches, types.Patch{Patch: string(entry)})
-		} else {
-			patches = append(patches, types.Patch{Path: string(entry)})
-		}
-	}
-	return patches
-}
-
 // patchText is empty for a file that cannot be read, which the build reports.
 func (k *Kustomization) patchText(patch types.Patch) string {
 	if path, _, found := find(k.Dir(), patch.Path); found {

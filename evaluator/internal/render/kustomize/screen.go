@@ -94,8 +94,7 @@ func (s *screen) rewrite(k *Kustomization) ([]byte, error) {
 	if k.Dir() == s.root && s.build.Flux != nil {
 		s.build.Flux.amend(spec)
 	}
-	s.vars, spec.Vars = append(s.vars, spec.Vars...), nil
-	if err := modernize(k); err != nil {
+	if err := s.modernize(k); err != nil {
 		return nil, s.blame(k, "", err)
 	}
 	s.omitRemote(k)
