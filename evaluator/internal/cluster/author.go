@@ -48,7 +48,7 @@ func (p controlPlane) made(o object) bool {
 			return true
 		}
 	}
-	entries := o.GetManagedFields()
+	entries := slices.DeleteFunc(o.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool { return entry.Subresource != "" })
 	return len(entries) > 0 && !slices.ContainsFunc(entries, func(entry metav1.ManagedFieldsEntry) bool { return !p.wrote(entry) })
 }
 

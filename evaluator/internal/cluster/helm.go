@@ -43,7 +43,7 @@ func releaseOf(o object) string {
 // Its errors say nothing of the content, which holds secrets.
 func manifestsOf(record object) ([]string, error) {
 	text, _, _ := unstructured.NestedString(record.Object, "data", "release")
-	var packed io.Reader = base64.NewDecoder(base64.StdEncoding, strings.NewReader(text))
+	packed := base64.NewDecoder(base64.StdEncoding, strings.NewReader(text))
 	if record.GetKind() == "Secret" {
 		packed = base64.NewDecoder(base64.StdEncoding, packed)
 	}

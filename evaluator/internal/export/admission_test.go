@@ -10,22 +10,21 @@ import (
 	"github.com/crdpolicy/crdpolicy/internal/testcluster"
 )
 
-func job(name, extra string) string {
-	return fmt.Sprintf(`---
-{apiVersion: batch/v1, kind: Job, metadata: {name: %s}, spec: {%s
-  template: {spec: {restartPolicy: Never, containers: [{name: work, image: busybox}]}}}}`, name, extra)
+// newJob is a Job with a field of 1.25.
+func newJob(name string) string {
+	return `{"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": "` + name + `"}, "spec": {
+		"podFailurePolicy": {"rules": [{"action": "FailJob", "onExitCodes": {"operator": "In", "values": [42]}}]},
+		"template": {"spec": {"restartPolicy": "Never", "containers": [{"name": "work", "image": "busybox"}]}}}}`
 }
-
-const failurePolicy = "podFailurePolicy: {rules: [{action: FailJob, onExitCodes: {operator: In, values: [42]}}]},"
 
 func TestARealClusterIsHeldToAnOlderRelease(t *testing.T) {
 	g := startGuarded(t, testcluster.Options{Controllers: true}, 10)
 	plain := string(must(os.ReadFile(filepath.Join("testdata", "plain.yaml")))(t))
-	g.await(t, job("earlier", failurePolicy), []string{"apply", "-f-"}, "created")
+	g.await(t, newJob("earlier"), []string{"apply", "-f-"}, "created")
 	g.install(t, export(t, "k8s-1.21", GatekeeperOptions{ExcludedNamespaces: []string{"sandbox-*"}}))
 
 	t.Run("a Job with podFailurePolicy is denied", func(t *testing.T) {
-		output, err := g.Try(t, job("later", failurePolicy), "kubectl", "apply", "-f-")
+		output, err := g.Try(t, newJob("later"), "kubectl", "apply", "-f-")
 		if err == nil || !strings.Contains(output, "field/unknown: spec.podFailurePolicy: podFailurePolicy arrives in 1.25") ||
 			!strings.Contains(output, "Fix: remove it") || strings.Count(output, "[k8s-1.21-") != 1 {
 			t.Errorf("got %v: %s", err, output)
@@ -33,7 +32,7 @@ func TestARealClusterIsHeldToAnOlderRelease(t *testing.T) {
 	})
 	t.Run("but not in an excluded namespace", func(t *testing.T) {
 		g.kubectl(t, "", "create", "namespace", "sandbox-1")
-		g.kubectl(t, job("later", failurePolicy), "apply", "--namespace=sandbox-1", "-f-")
+		g.kubectl(t, newJob("later"), "apply", "--namespace=sandbox-1", "-f-")
 	})
 	t.Run("a warning reaches the user", func(t *testing.T) {
 		ingress := `{"apiVersion": "networking.k8s.io/v1", "kind": "Ingress", "metadata": {"name": "old", "annotations": {"kubernetes.io/ingress.class": "a"}},
@@ -85,7 +84,7 @@ func TestARealClusterIsHeldToAnOlderRelease(t *testing.T) {
 		if output := g.kubectl(t, plain, "create", "--dry-run=server", "--namespace=second", "-f-"); strings.Contains(output, "[k8s-") {
 			t.Errorf("got %s", output)
 		}
-		g.await(t, job("later", failurePolicy), []string{"apply", "-f-"}, "Warning: [k8s-1.16-workloads-errors]", "denied the request: [k8s-1.21-")
+		g.await(t, newJob("later"), []string{"apply", "-f-"}, "Warning: [k8s-1.16-workloads-errors]", "denied the request: [k8s-1.21-")
 	})
 	t.Run("everything can be deleted", func(t *testing.T) {
 		g.kubectl(t, plain, "delete", "--cascade=foreground", "--timeout=3m", "-f-")
@@ -93,7 +92,7 @@ func TestARealClusterIsHeldToAnOlderRelease(t *testing.T) {
 	})
 	t.Run("removing the templates ends it", func(t *testing.T) {
 		g.kubectl(t, "", "delete", "constrainttemplates", "--selector=app.kubernetes.io/managed-by=crdpolicy")
-		g.await(t, job("later", failurePolicy), []string{"apply", "-f-"}, "created")
+		g.await(t, newJob("later"), []string{"apply", "-f-"}, "created")
 	})
 	if hosts := g.Fenced(); len(hosts) > 0 {
 		t.Errorf("the cluster asked for %v", hosts)

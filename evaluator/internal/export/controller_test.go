@@ -94,13 +94,16 @@ func (g *guarded) await(t testing.TB, input string, args []string, wanted ...str
 // install applies the files as the guide says, and waits until every Constraint is enforced.
 func (g *guarded) install(t testing.TB, files []File) {
 	t.Helper()
-	for _, folder := range []string{"templates/", "constraints/"} {
-		g.Eventually(t, func() error {
-			_, err := g.Try(t, joined(files, folder), "kubectl", "apply", "-f-")
+	templates, constraints := joined(files, "templates/"), joined(files, "constraints/")
+	apply := func(text string) {
+		g.Eventually(t, func() error { // the webhook and discovery take a moment
+			_, err := g.Try(t, text, "kubectl", "apply", "-f-")
 			return err
 		})
 	}
-	constraints := joined(files, "constraints/")
+	apply(templates)
+	g.kubectl(t, templates, "wait", "-f-", "--for=jsonpath={.status.created}=true", "--timeout=3m")
+	apply(constraints)
 	g.await(t, constraints, []string{"get", "-f-", "--output=jsonpath={.items[*].status.byPod[0].enforced} "},
 		strings.Repeat("true ", strings.Count(constraints, header)))
 }

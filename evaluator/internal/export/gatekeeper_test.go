@@ -50,8 +50,8 @@ func TestATemplateThatIsTooLargeIsSplit(t *testing.T) {
 func TestAReferenceThatGatekeeperWouldMissIsRefused(t *testing.T) {
 	for body, want := range map[string]string{
 		`findings contains {"message": x} if some x in data.lib.crdpolicy.host.object.items`: "rule.rego:6: in Gatekeeper data.lib.crdpolicy.host",
-		"import input.object as it\nfindings contains {\"message\": it.kind}":               "rule.rego:6: Gatekeeper refuses imports of input",
-		"import rego.v1\nfindings contains {\"message\": `\n# no comment`}":                 "",
+		"import input.object as it\nfindings contains {\"message\": it.kind}":                "rule.rego:6: Gatekeeper refuses imports of input",
+		"import rego.v1\nfindings contains {\"message\": `\n# no comment`}":                  "",
 	} {
 		folder := t.TempDir()
 		text := "# METADATA\n# title: A\n# custom: {effect: hazard}\npackage lib.crdpolicy.rules.team.a\n\n" + body + "\n"

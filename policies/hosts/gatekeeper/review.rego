@@ -48,8 +48,8 @@ exempt if regex.match(_control_plane_users, input.review.userInfo.username)
 
 exempt if {
 	not _at_admission
-	_object.metadata.managedFields != []
-	every write in _object.metadata.managedFields {
+	_writes != []
+	every write in _writes {
 		_by_control_plane(write)
 	}
 }
@@ -63,6 +63,8 @@ _control_plane_users := concat("|", [
 	`^system:(node|bootstrap):`,
 	`^system:serviceaccount:kube-system:(.+-controller|generic-garbage-collector|persistent-volume-binder|root-ca-cert-publisher)$`,
 ])
+
+_writes := [write | some write in _object.metadata.managedFields; not write.subresource]
 
 _by_control_plane(write) if write.manager in bundle.target.tables.control_plane_managers
 
@@ -85,8 +87,7 @@ version_unknown if {
 
 # The newest write decides. One with no time took over fields that were already there.
 _written_as := max({[object.get(write, "time", "later"), write.apiVersion == _object.apiVersion, write.apiVersion] |
-	some write in _object.metadata.managedFields
-	not write.subresource
+	some write in _writes
 	not _by_control_plane(write)
 	_has_content(write.fieldsV1)
 })[2]
