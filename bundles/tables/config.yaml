@@ -1,0 +1,89 @@
+# ConfigMaps, Secrets, and the objects that share out a cluster: quotas, limits, priorities, runtimes and flow control.
+# Source: kubernetes/kubernetes, pkg/apis/{core,scheduling,node,coordination,flowcontrol}/validation, and the recorded verdicts.
+fields:
+  core.ConfigMap:
+    data: &keys {keyFormat: config-key}
+    binaryData: *keys
+    immutable: &immutable {gate: ImmutableEphemeralVolumes}
+  core.Secret:
+    data: *keys
+    stringData: *keys
+    immutable: *immutable
+  core.NamespaceSpec:
+    finalizers: {format: qualified-name}
+
+  core.ResourceQuotaSpec:
+    hard: {keyFormat: quota-resource}
+    scopes: &scopes
+      enum: [
+        Terminating, NotTerminating, BestEffort, NotBestEffort, {value: PriorityClass, since: 1.11},
+        {value: CrossNamespacePodAffinity, gate: PodAffinityNamespaceSelector}, {value: VolumeAttributesClass, since: 1.33}]
+    scopeSelector: {gate: ResourceQuotaScopeSelectors}
+  core.ScopedResourceSelectorRequirement:
+    scopeName: [*scopes, &required {required: true}]
+    operator: {required: true, enum: [In, NotIn, Exists, DoesNotExist]}
+  core.LimitRangeSpec:
+    limits: {unique: type}
+  core.LimitRangeItem:
+    type: {required: true, format: limit-type}
+
+  scheduling.PriorityClass:
+    preemptionPolicy: {gate: NonPreemptingPriority, default: PreemptLowerPriority, pointer: true, enum: [PreemptLowerPriority, Never]}
+  node.RuntimeClass:
+    handler: {required: true, format: dns-label}
+    overhead: {gate: PodOverhead}
+  node.Overhead:
+    podFixed: {keyFormat: container-resource, format: resource-amount, min: 0}
+  node.Scheduling:
+    nodeSelector: {keyFormat: qualified-name, format: label-value}
+  core.NodeSpec:
+    podCIDR: {format: cidr}
+    podCIDRs: {serverSet: true, format: cidr}
+  core.Taint:
+    key: {required: true, format: qualified-name}
+    value: {format: label-value}
+    effect: {required: true, enum: [NoSchedule, PreferNoSchedule, NoExecute]}
+  coordination.LeaseSpec:
+    leaseDurationSeconds: {pointer: true, min: 1}
+    leaseTransitions: {min: 0}
+    strategy: {gate: CoordinatedLeaderElection}
+    preferredHolder: {gate: CoordinatedLeaderElection}
+
+  flowcontrol.FlowSchemaSpec:
+    matchingPrecedence: {min: 1, max: 10000}
+    priorityLevelConfiguration: *required
+  flowcontrol.PriorityLevelConfigurationReference:
+    name: {required: true, format: dns-subdomain}
+  flowcontrol.FlowDistinguisherMethod:
+    type: {required: true, enum: [ByUser, ByNamespace]}
+  flowcontrol.PolicyRulesWithSubjects:
+    subjects: *required
+  flowcontrol.Subject:
+    kind: {required: true, enum: [User, Group, ServiceAccount]}
+  flowcontrol.ResourcePolicyRule:
+    verbs: *required
+    apiGroups: *required
+    resources: *required
+  flowcontrol.NonResourcePolicyRule:
+    verbs: *required
+    nonResourceURLs: *required
+  flowcontrol.PriorityLevelConfigurationSpec:
+    type: {required: true, enum: [Limited, Exempt]}
+    exempt: {serverSet: true}
+  flowcontrol.LimitedPriorityLevelConfiguration:
+    nominalConcurrencyShares: {min: 0}
+    lendablePercent: {default: 0, min: 0, max: 100}
+    borrowingLimitPercent: {min: 0}
+    limitResponse: *required
+  flowcontrol.LimitResponse:
+    type: {required: true, enum: [Queue, Reject]}
+
+formats:
+  quota-resource:
+    patterns:
+      - '/|^((requests\.|limits\.)?(cpu|memory|ephemeral-storage)|requests\.storage|(requests\.)?hugepages-.*|pods|services(\.nodeports|\.loadbalancers)?|replicationcontrollers|resourcequotas|secrets|configmaps|persistentvolumeclaims)$'
+      - '^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'
+    must: be a resource that quotas know, such as requests.cpu or pods, or have a prefix, as count/deployments.apps has
+  limit-type:
+    patterns: ['^(Pod|Container|PersistentVolumeClaim|[^/]+/[^/]+)$']
+    must: be Pod, Container or PersistentVolumeClaim, or have a prefix such as example.com/

@@ -1,0 +1,67 @@
+# Any object's metadata, and label selectors.
+# Source: k8s.io/apimachinery, pkg/api/validation and pkg/apis/meta/v1/validation, and the recorded verdicts.
+fields:
+  meta.ObjectMeta:
+    labels: {keyFormat: qualified-name, format: label-value}
+    annotations: {keyFormat: annotation-key}
+    finalizers: {format: qualified-name}
+    initializers: {gate: Initializers, below: decoded}
+    managedFields: {below: decoded, serverSet: true}
+  meta.OwnerReference:
+    apiVersion: {required: true, format: api-version}
+    kind: {required: true}
+    name: {required: true}
+    uid: {required: true}
+  meta.LabelSelector:
+    matchLabels: {keyFormat: qualified-name, format: label-value}
+  meta.LabelSelectorRequirement:
+    key: {required: true, format: qualified-name}
+    operator: {required: true, enum: [In, NotIn, Exists, DoesNotExist]}
+    values: {since: 1.27, format: label-value}
+
+formats:
+  api-version:
+    patterns: ['^([^/]*/)?[^/]+$']
+    must: be a version such as v1, or a group and a version such as apps/v1
+  cron-job-name:
+    patterns: &subdomain ['^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$']
+    maxLength: 52
+    must: be at most 52 lower-case letters, digits, hyphens and dots, with a letter or digit at both ends of each part
+  job-name:
+    patterns: *subdomain
+    maxLength: 63
+    must: be at most 63 lower-case letters, digits, hyphens and dots, with a letter or digit at both ends of each part
+
+behaviours:
+  relaxed_service_names: {gate: RelaxedServiceNameValidation}
+
+tables:
+  # The format of a name, by the family of its kind. Any other kind takes a dns-subdomain. The last entry that applies holds.
+  name_formats:
+    - {family: apiregistration.APIService, format: path-segment}
+    - {family: apps.StatefulSet, format: dns-label, since: 1.27}
+    - {family: batch.CronJob, format: cron-job-name}
+    - {family: batch.Job, format: job-name}
+    - {family: certificates.CertificateSigningRequest, format: path-segment}
+    - {family: certificates.ClusterTrustBundle, format: path-segment}
+    - {family: coordination.LeaseCandidate, format: config-key}
+    - {family: core.Event, format: path-segment}
+    - {family: core.Namespace, format: dns-label}
+    - {family: core.Service, format: dns-1035-label}
+    - {family: events.Event, format: path-segment}
+    - {family: networking.IPAddress, format: ip}
+    - {family: policy.PodDisruptionBudget, format: path-segment}
+    - {family: rbac.ClusterRole, format: path-segment}
+    - {family: rbac.ClusterRoleBinding, format: path-segment}
+    - {family: rbac.Role, format: path-segment}
+    - {family: rbac.RoleBinding, format: path-segment}
+
+  # Annotations that the server warns of, or that no longer have an effect, by the kind that they are on.
+  deprecated_annotations:
+    - {kind: Ingress, key: kubernetes.io/ingress.class, since: 1.18, advice: use spec.ingressClassName}
+    - {kind: PersistentVolume, key: volume.beta.kubernetes.io/mount-options, since: 1.31, advice: use spec.mountOptions}
+    - {kind: PersistentVolume, key: volume.beta.kubernetes.io/storage-class, since: 1.8, advice: use spec.storageClassName}
+    - {kind: PersistentVolumeClaim, key: volume.beta.kubernetes.io/storage-class, since: 1.8, advice: use spec.storageClassName}
+    - {kind: Service, key: service.alpha.kubernetes.io/tolerate-unready-endpoints, since: 1.11, advice: use spec.publishNotReadyAddresses}
+    - {kind: Service, key: service.kubernetes.io/topology-aware-hints, since: 1.27, advice: use service.kubernetes.io/topology-mode}
+    - {kind: ServiceAccount, key: kubernetes.io/enforce-mountable-secrets, since: 1.32, advice: keep the secrets in a namespace of their own}
