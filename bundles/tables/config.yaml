@@ -87,3 +87,22 @@ formats:
   limit-type:
     patterns: ['^(Pod|Container|PersistentVolumeClaim|[^/]+/[^/]+)$']
     must: be Pod, Container or PersistentVolumeClaim, or have a prefix such as example.com/
+
+tables:
+  # The keys that a Secret of each type must have: all of them, unless one will do. Some must hold JSON, or any text at all.
+  secret_types:
+    kubernetes.io/basic-auth: {keys: [username, password], oneWillDo: true}
+    kubernetes.io/dockercfg: {keys: [.dockercfg], holds: json}
+    kubernetes.io/dockerconfigjson: {keys: [.dockerconfigjson], holds: json}
+    kubernetes.io/ssh-auth: {keys: [ssh-privatekey], holds: text}
+    kubernetes.io/tls: {keys: [tls.crt, tls.key]}
+
+  # The resources without a prefix that a quota of each scope can limit.
+  quota_scopes:
+    BestEffort: [pods]
+    CrossNamespacePodAffinity: &pod-resources [pods, cpu, memory, requests.cpu, requests.memory, limits.cpu, limits.memory]
+    NotBestEffort: *pod-resources
+    NotTerminating: *pod-resources
+    PriorityClass: *pod-resources
+    Terminating: *pod-resources
+    VolumeAttributesClass: [persistentvolumeclaims, requests.storage]

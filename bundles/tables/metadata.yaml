@@ -13,11 +13,29 @@ fields:
     name: {required: true}
     uid: {required: true}
   meta.LabelSelector:
-    matchLabels: {keyFormat: qualified-name, format: label-value}
-  meta.LabelSelectorRequirement:
+    matchLabels: &match-labels {keyFormat: qualified-name, format: label-value}
+  meta.LabelSelectorRequirement: &requirement
     key: {required: true, format: qualified-name}
     operator: {required: true, enum: [In, NotIn, Exists, DoesNotExist]}
-    values: {since: 1.27, format: label-value}
+    values: {since: 1.26, format: label-value}
+
+  # The server compiles these selectors, which has always refused a malformed value.
+  meta.CompiledSelector:
+    matchLabels: *match-labels
+    matchExpressions: {as: meta.CompiledRequirement}
+  meta.CompiledRequirement:
+    <<: *requirement
+    values: {format: label-value}
+  apps.DaemonSetSpec: &compiled
+    selector: {as: meta.CompiledSelector}
+  apps.DeploymentSpec: *compiled
+  apps.ReplicaSetSpec: *compiled
+  apps.StatefulSetSpec: *compiled
+  rbac.AggregationRule:
+    clusterRoleSelectors: {as: meta.CompiledSelector}
+
+  core.ServiceAccount:
+    secrets: {as: core.ServiceAccountSecret}
 
 formats:
   api-version:
@@ -36,7 +54,7 @@ behaviours:
   relaxed_service_names: {gate: RelaxedServiceNameValidation}
 
 tables:
-  # The format of a name, by the family of its kind. Any other kind takes a dns-subdomain. The last entry that applies holds.
+  # The format of a name, by the family of its kind. Any other kind takes a dns-subdomain.
   name_formats:
     - {family: apiregistration.APIService, format: path-segment}
     - {family: apps.StatefulSet, format: dns-label, since: 1.27}
@@ -55,6 +73,35 @@ tables:
     - {family: rbac.ClusterRoleBinding, format: path-segment}
     - {family: rbac.Role, format: path-segment}
     - {family: rbac.RoleBinding, format: path-segment}
+    - {family: storage.CSIDriver, format: csi-driver, until: 1.19}
+
+  # The API groups whose kinds are requests, which need no name.
+  nameless_groups: [authentication.k8s.io, authorization.k8s.io, authorization.openshift.io]
+
+  # The kinds, or whole groups, where a finalizer needs a domain. Elsewhere any qualified name will do.
+  strict_finalizers:
+    - {group: ""}
+    - {group: apps}
+    - {group: autoscaling}
+    - {group: batch}
+    - {group: discovery.k8s.io}
+    - {group: extensions}
+    - {group: flowcontrol.apiserver.k8s.io}
+    - {group: networking.k8s.io}
+    - {group: policy, kind: PodSecurityPolicy}
+    - {group: rbac.authorization.k8s.io}
+    - {group: scheduling.k8s.io}
+    - {group: storage.k8s.io, kind: StorageClass}
+    - {group: storage.k8s.io, since: 1.20}
+
+  # Fields that the server knows, and clears whatever their value.
+  discarded_fields:
+    - {family: meta.ObjectMeta, field: clusterName}
+    - {family: core.ServiceAccountSecret, field: apiVersion}
+    - {family: core.ServiceAccountSecret, field: kind}
+    - {family: core.ServiceAccountSecret, field: namespace}
+    - {family: core.VolumeResourceRequirements, field: claims}
+    - {family: discovery.Endpoint, field: deprecatedTopology}
 
   # Annotations that the server warns of, or that no longer have an effect, by the kind that they are on.
   deprecated_annotations:

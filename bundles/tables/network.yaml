@@ -68,8 +68,8 @@ fields:
   networking.IngressRule:
     host: {format: ingress-host}
   networking.IngressTLS:
-    hosts: {apiVersions: &v1 [networking.k8s.io/v1], format: wildcard-host}
-    secretName: {apiVersions: *v1, format: dns-subdomain}
+    hosts: {format: wildcard-host}
+    secretName: {apiVersions: &v1 [networking.k8s.io/v1], format: dns-subdomain}
   networking.HTTPIngressRuleValue:
     paths: {required: true}
   networking.HTTPIngressPath:
@@ -132,5 +132,12 @@ formats:
 
 behaviours:
   mixed_protocol_load_balancers: {gate: MixedProtocolLBService}
-  strict_addresses: {gate: StrictIPCIDRValidation}
+  lenient_addresses: {withoutGate: StrictIPCIDRValidation}
   peers_with_both_selectors: {since: 1.11}
+  strict_cidr_exceptions: {since: 1.18}
+  ingress_paths_are_regexps: {until: 1.18}
+  ingress_class_may_repeat: {since: 1.28, source: the recorded verdicts of 1.25 and 1.29}
+  external_ips_take_traffic_policy: {since: 1.28, source: the recorded verdicts of 1.25 and 1.29}
+  kubelet_port_reserved: {until: 1.32}
+  external_names_drop_traffic_policy: {since: 1.24}
+  fqdn_endpoints_deprecated: {since: 1.27}

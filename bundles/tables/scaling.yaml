@@ -61,3 +61,6 @@ fields:
     minAvailable: &budget {pointer: true, min: 0, format: percent-of-all}
     maxUnavailable: *budget
     unhealthyPodEvictionPolicy: {gate: PDBUnhealthyPodEvictionPolicy, pointer: true, enum: [IfHealthyBudget, AlwaysAllow]}
+
+behaviours:
+  scale_target_group_optional: {until: 1.33}

@@ -126,7 +126,7 @@ fields:
     inlineVolumeSpec: {below: decoded}
   storage.VolumeAttributesClass:
     driverName: {required: true, format: annotation-key}
-    parameters: {required: true, keyFormat: not-empty, format: not-empty}
+    parameters: {required: true, keyFormat: not-empty}
 
 formats:
   csi-driver:

@@ -1,0 +1,44 @@
+# METADATA
+# title: A claim's data source is not valid
+# description: |
+#   A source needs a name, and an `apiGroup` unless it is a claim. Where `dataSource` and `dataSourceRef` are both set,
+#   they must be the same.
+# custom:
+#   effect: rejected
+#   triggers: [core.PersistentVolumeClaimSpec.dataSource, core.PersistentVolumeClaimSpec.dataSourceRef]
+#   example:
+#     target: k8s-1.34
+#     diff: |2
+#         apiVersion: v1
+#         kind: PersistentVolumeClaim
+#         metadata: {name: data}
+#         spec:
+#           accessModes: [ReadWriteOnce]
+#           resources: {requests: {storage: 1Gi}}
+#       -   dataSourceRef: {kind: Backup, name: nightly}
+#       +   dataSourceRef: {apiGroup: example.com, kind: Backup, name: nightly}
+package lib.crdpolicy.rules.storage.data_source
+
+import data.lib.crdpolicy.shape
+import data.lib.crdpolicy.visit
+
+findings contains shape.fault(path, ["dataSource", "name"], "name is required", "name the claim or snapshot to copy") if {
+	some [path, claim] in visit.nodes["core.PersistentVolumeClaimSpec"]
+	array.slice(_identity(claim.dataSource), 0, 2) in {["", "PersistentVolumeClaim"], ["snapshot.storage.k8s.io", "VolumeSnapshot"]}
+	not shape.given(claim.dataSource, "name")
+}
+
+findings contains shape.fault(path, ["apiGroup"], "a source that is no PersistentVolumeClaim needs an apiGroup", "set it") if {
+	some [path, source] in visit.nodes["core.VolumeDataSourceRef"]
+	source.kind != "PersistentVolumeClaim"
+	not shape.given(source, "apiGroup")
+	not shape.given(source, "namespace")
+}
+
+findings contains shape.fault(path, ["dataSource"], "dataSource and dataSourceRef differ", "keep only dataSourceRef") if {
+	some [path, claim] in visit.nodes["core.PersistentVolumeClaimSpec"]
+	not claim.dataSourceRef.namespace
+	_identity(claim.dataSource) != _identity(claim.dataSourceRef)
+}
+
+_identity(source) := [object.get(source, key, "") | some key in ["apiGroup", "kind", "name"]]
