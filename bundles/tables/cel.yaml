@@ -8,6 +8,8 @@ behaviours:
     spans: [{since: 1.29.0, until: 1.29.0}, {gate: CRDValidationRatcheting}]
   # No rule runs once a value has failed an enum.
   cel_skipped_after_enum: {since: 1.29}
+  # A list or map literal may mix a dynamic value, such as an int-or-string, with others.
+  cel_mixed_dynamic_literals: {until: 1.28}
 
   # The estimate knows how long the result of a library function such as trim or split can be.
   cel_cost_call_results:
@@ -22,6 +24,8 @@ behaviours:
   cel_cost_quantities: {since: 1.30}
   # It knows that comparing two quantities, addresses or URLs with == is cheap.
   cel_cost_equality: {since: 1.32}
+  # It knows the size of an optional number, and of a value inside dyn().
+  cel_cost_wrapped_sizes: {since: 1.33}
   # It heeds the maxLength of an int-or-string.
   cel_cost_int_or_string_bounds: {since: 1.34}
   # It knows how long metadata.name and metadata.generateName can be.
@@ -40,6 +44,7 @@ behaviours:
   cel_semver: {since: 1.34}
   cel_list_extensions: {since: 1.35}
   # These came with a newer cel-go, and were not held back.
+  cel_global_matches: {since: 1.28}
   cel_optional_lists: {since: 1.33}
   cel_exists_one: {since: 1.33}
 
@@ -91,6 +96,9 @@ tables:
     cel_two_variable_loops:
       uses: [all/3, exists/3, existsOne/3, exists_one/3, transformList/3, transformList/4, transformMap/3, transformMap/4, transformMapEntry/3, transformMapEntry/4]
       instead: loop over the keys or items with one variable
+    cel_global_matches:
+      uses: [global matches]
+      instead: write text.matches(pattern)
     cel_exists_one:
       uses: [existsOne/2]
       instead: write exists_one

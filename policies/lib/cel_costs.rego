@@ -14,9 +14,14 @@ excess(fact) := sprintf("more than 100 times the limit of %d", [fact.limit]) if 
 
 # METADATA
 # description: What makes it so, as the end of a sentence.
-blame(fact) := "; it works on a value of unknown size, such as the result of string(), or a field read with ?. or by a reserved word" if {
-	fact.sizes == []
-} else := sprintf("; %s", [words.all_of([_blame(size) | some size in _chief(fact)])])
+blame(fact) := sprintf("; %s", [words.all_of([_blame(size) | some size in _chief(fact)])]) if {
+	fact.sizes != []
+} else := "; it works on a value of unknown size, such as the result of string(), or a field read with ?. or by a reserved word" if {
+	fact.cost > _only_if_unknown
+} else := ", whatever limits the schema sets"
+
+# An unknown size counts as the greatest 64-bit integer, so no known one comes near this.
+_only_if_unknown := 1e17
 
 _blame(size) := sprintf("%s takes %s for unbounded, whatever its maxLength", [host.target.title, _field(size)]) if {
 	size.ignored
@@ -26,7 +31,7 @@ _blame(size) := sprintf("%s takes %s for unbounded, whatever its maxLength", [ho
 
 # METADATA
 # description: What to do about it.
-fix(fact) := "rewrite the expression so that it does not join, search or loop over a computed value" if {
+fix(fact) := "simplify the expression, so that it joins, searches and loops over declared fields only" if {
 	fact.sizes == []
 } else := sprintf("%s, or simplify the expression", [words.all_of(steps)]) if {
 	steps := [_step(size) | some size in _chief(fact); not size.ignored]

@@ -122,6 +122,8 @@ _fix(fault) := "add it" if {
 # description: What to do about a field that pruning removes.
 pruned_fix(field) := sprintf("rename it to %s", [spelling.nearest(key, field.declared)]) if {
 	key := field.path[count(field.path) - 1]
+} else := "remove it, or move it under labels or annotations" if {
+	field.metadata
 } else := "move it to the top level" if {
 	field.home == []
 } else := sprintf("move it under %s", [name(field.home)]) if {

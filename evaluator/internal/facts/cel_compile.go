@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/google/cel-go/cel"
+	celast "github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/overloads"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	schemacel "k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
@@ -91,7 +92,7 @@ func (e *expression) compiles() bool {
 
 // problem is why an expression does not compile.
 type problem struct {
-	// Cause is "syntax", "check", "result" (Detail is the type that it gives), "constant" or "untyped".
+	// Cause is "syntax", "check", "result" (Detail is the type that it gives), "constant", "untyped" or causeIntricate.
 	Cause  string `json:"cause"`
 	Detail string `json:"detail,omitempty"`
 	// Near is the text of the expression from the place of the problem on.
@@ -108,6 +109,9 @@ func (s *scope) compile(text string, want *cel.Type) *expression {
 	parsed, issues := s.env.Parse(text)
 	if issues.Err() != nil {
 		return &expression{problem: s.firstProblem("syntax", text, issues)}
+	}
+	if computedKeys(parsed.NativeRep()) > mostComputedKeys {
+		return &expression{problem: &problem{Cause: causeIntricate}}
 	}
 	checked, issues := s.env.Check(parsed)
 	if issues.Err() != nil {
@@ -131,6 +135,23 @@ func (s *scope) compile(text string, want *cel.Type) *expression {
 		}
 	}
 	return e
+}
+
+// Each map literal with a computed key can double the size of a type, and the checker has no limit of its own:
+// thirty of them fill all memory. An expression with more than these is not compiled.
+const (
+	mostComputedKeys = 10
+	causeIntricate   = "intricate"
+)
+
+func computedKeys(parsed *celast.AST) (count int) {
+	computed := func(entry celast.EntryExpr) bool { return entry.AsMapEntry().Key().Kind() != celast.LiteralKind }
+	celast.PostOrderVisit(parsed.Expr(), celast.NewExprVisitor(func(e celast.Expr) {
+		if e.Kind() == celast.MapKind && slices.ContainsFunc(e.AsMap().Entries(), computed) {
+			count++
+		}
+	}))
+	return count
 }
 
 // foldsConstants says whether building a program evaluates the function's constant arguments.

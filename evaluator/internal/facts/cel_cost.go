@@ -43,7 +43,7 @@ func (e estimate) total() uint64 {
 // once gives the worst cost of one evaluation.
 func (e estimate) once(sizes *sizer) uint64 {
 	calls := &callEstimator{library.CostEstimator{SizeEstimator: sizes}, e.dialect}
-	return must(e.expression.env.EstimateCost(e.dialect.restate(e.expression.checked), calls)).Max
+	return must(e.expression.env.EstimateCost(e.dialect.restate(e.expression), calls)).Max
 }
 
 // repetitions gives the most values that the node can have in one resource.
@@ -91,7 +91,7 @@ func (e estimate) factors(root path) []sizeFactor {
 	actual := e.once(consulted)
 	least := max(e.once(&sizer{estimate: e, shrink: func(string) bool { return true }}), 1)
 	if least > ruleCostLimit {
-		return []sizeFactor{} // no limit helps: the rule works on a value whose size the estimate does not know
+		return []sizeFactor{} // no limit in the schema would help
 	}
 	for _, key := range sortedKeys(consulted.consulted) {
 		alone := e.once(&sizer{estimate: e, shrink: func(other string) bool { return other != key }})
@@ -133,8 +133,11 @@ type callEstimator struct {
 	dialect costDialect
 }
 
-// unsizedList stands for the empty list that a loop begins with, where the size of its result must stay unknown.
-const unsizedList = "@unsized"
+// These functions stand in where a size must stay unknown: for the empty list that a loop begins with, and for dyn.
+const (
+	unsizedList = "@list"
+	unsizedDyn  = "@dyn"
+)
 
 // EstimateCallCost gives nil where CEL's own estimate applies.
 func (c *callEstimator) EstimateCallCost(function, overload string, target *celchecker.AstNode, args []celchecker.AstNode) *celchecker.CallEstimate {
@@ -149,15 +152,16 @@ func (c *callEstimator) EstimateCallCost(function, overload string, target *celc
 		return &celchecker.CallEstimate{CostEstimate: size.MultiplyByCostFactor(common.StringTraversalCostFactor)}
 	}
 	call := c.CostEstimator.EstimateCallCost(function, overload, target, args)
-	if call != nil && !c.dialect.callResults {
+	if call != nil && (!c.dialect.callResults || function == "url" && !c.dialect.equality) {
 		call.ResultSize = nil
 	}
 	return call
 }
 
 // restate gives an expression that costs today what this one cost in the dialect. It is not for evaluation.
-func (d costDialect) restate(checked *cel.Ast) *cel.Ast {
-	if d.presenceTests && d.loopResults {
+func (d costDialect) restate(e *expression) *cel.Ast {
+	checked := e.checked
+	if d.presenceTests && d.loopResults && (d.wrappedSizes || !slices.Contains(e.features, overloads.TypeConvertDyn)) {
 		return checked
 	}
 	restated := cel.CheckedExprToAst(must(cel.AstToCheckedExpr(checked)))
@@ -166,6 +170,8 @@ func (d costDialect) restate(checked *cel.Ast) *cel.Ast {
 		switch {
 		case !d.presenceTests && e.Kind() == celast.SelectKind && e.AsSelect().IsTestOnly():
 			e.SetKindCase(factory.NewLiteral(e.ID(), types.True))
+		case !d.wrappedSizes && e.Kind() == celast.CallKind && e.AsCall().FunctionName() == overloads.TypeConvertDyn:
+			e.SetKindCase(factory.NewCall(e.ID(), unsizedDyn, e.AsCall().Args()...))
 		case !d.loopResults && e.Kind() == celast.ComprehensionKind && e.AsComprehension().AccuInit().Kind() == celast.ListKind:
 			start := e.AsComprehension().AccuInit()
 			start.SetKindCase(factory.NewCall(start.ID(), unsizedList))

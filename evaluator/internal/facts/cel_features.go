@@ -8,6 +8,7 @@ import (
 
 	celast "github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/operators"
+	"github.com/google/cel-go/common/overloads"
 	"github.com/google/cel-go/common/types"
 	schemacel "k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	apiservercel "k8s.io/apiserver/pkg/cel"
@@ -18,6 +19,7 @@ const (
 	featureOptionalSyntax  = "optional syntax"
 	featureMixedComparison = "mixed comparison"
 	featureReservedWord    = "reserved word"
+	featureGlobalMatches   = "global matches"
 	featureOptionalOldSelf = "optionalOldSelf"
 )
 
@@ -64,6 +66,11 @@ func featuresOfCall(checked *celast.AST, e celast.Expr) []string {
 		if left != right && isNumber(left) && isNumber(right) {
 			return []string{featureMixedComparison}
 		}
+	case overloads.Matches:
+		if !call.IsMemberFunction() {
+			return []string{name, featureGlobalMatches}
+		}
+		return []string{name}
 	default:
 		if unicode.IsLetter(rune(name[0])) {
 			return []string{name}

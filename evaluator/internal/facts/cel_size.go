@@ -37,6 +37,9 @@ type place struct {
 // EstimateSize gives nil for a value that is not one of the schema's.
 func (s *sizer) EstimateSize(element celchecker.AstNode) *celchecker.SizeEstimate {
 	if len(element.Path()) == 0 {
+		if !s.dialect.wrappedSizes && element.Type().TypeName() == types.OptionalType.TypeName() {
+			return new(celchecker.UnknownSizeEstimate())
+		}
 		return nil
 	}
 	at := place{declared: s.node.declared(), schema: s.node.schema}

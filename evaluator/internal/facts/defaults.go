@@ -69,8 +69,9 @@ func (e defaultsExam) check(ctx context.Context, site defaultSite) {
 	var embedded []embeddedFault
 	if site.surround == nil {
 		pruned := prune(value, func() any { return s.Default.Object }, s, s.XEmbeddedResource, at)
-		e.facts.DefaultPruned = append(e.facts.DefaultPruned, pruned...)
-		embedded, _ = checkEmbedded(ctx, value, s, at)
+		var unknown []prunedField
+		embedded, unknown = checkEmbedded(ctx, value, s, at)
+		e.facts.DefaultPruned = append(e.facts.DefaultPruned, slices.Concat(pruned, unknown)...)
 	} else if resource, _, err := site.surround(runtime.DeepCopyJSONValue(value)); err == nil {
 		embedded, _ = checkEmbedded(ctx, resource, &structural.Structural{Extensions: structural.Extensions{XEmbeddedResource: true}}, nil)
 		for i := range embedded {

@@ -38,7 +38,7 @@ type celDialect struct {
 // costDialect says what the server's estimate of a rule's cost takes into account.
 type costDialect struct {
 	enumBounds, intOrStringBounds, nameBounds bool
-	callResults, loopResults                  bool
+	callResults, loopResults, wrappedSizes    bool
 	presenceTests, quantities, equality       bool
 }
 
@@ -83,6 +83,7 @@ func dialectOf(t *target.Target) dialect {
 				nameBounds:        shows["cel_cost_name_bounds"],
 				callResults:       shows["cel_cost_call_results"],
 				loopResults:       shows["cel_cost_loop_results"],
+				wrappedSizes:      shows["cel_cost_wrapped_sizes"],
 				presenceTests:     shows["cel_cost_presence_tests"],
 				quantities:        shows["cel_cost_quantities"],
 				equality:          shows["cel_cost_equality"],

@@ -24,18 +24,23 @@ type prunedField struct {
 	Declared []string `json:"declared"`
 	// Home is an object one level up or down that declares the field.
 	Home *path `json:"home,omitempty"`
+	// Metadata says that it is a key of an embedded resource's metadata, which no schema can declare.
+	Metadata bool `json:"metadata,omitempty"`
 }
 
 // prune removes the fields that the schema does not declare. original gives the value as it was.
 func prune(value any, original func() any, s *structural.Structural, isResource bool, at path) []prunedField {
-	removed := pruning.PruneWithOptions(value, s, isResource, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})
+	// Without a parent, the library would not tell of a field that is called kind, apiVersion or metadata.
+	const parent = "$"
+	options := structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true, ParentPath: []string{parent}}
+	removed := pruning.PruneWithOptions(value, s, isResource, options)
 	if len(removed) == 0 {
 		return nil
 	}
 	before := original()
 	fields := make([]prunedField, len(removed))
 	for i, text := range removed {
-		fields[i] = describePruned(s, resolve(before, text), at)
+		fields[i] = describePruned(s, resolve(map[string]any{parent: before}, text)[1:], at)
 	}
 	return fields
 }
@@ -98,7 +103,7 @@ func checkEmbedded(ctx context.Context, value any, s *structural.Structural, at 
 			return
 		}
 		for _, text := range unknown {
-			pruned = append(pruned, prunedField{Path: at.to(resolve(before, text)...), Declared: []string{}})
+			pruned = append(pruned, prunedField{Path: at.to(resolve(before, text)...), Declared: []string{}, Metadata: true})
 		}
 	})
 	return faults, pruned

@@ -68,7 +68,7 @@ func TestWhatEachReleaseMakesOfAValue(t *testing.T) {
 			`{apiVersion: v1, metadata: {name: a/b}}`,
 			`embedded_faults: [{path: [x, kind], missing: true}, {path: [x, metadata, name], detail: "may not contain '/'"}]`},
 		{"embedded metadata is pruned", "1.34", `{type: object, x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true}`,
-			`{apiVersion: v1, kind: Pod, metadata: {a.io/b: c}}`, `pruned: [{path: [x, metadata, a.io/b], declared: []}]`},
+			`{apiVersion: v1, kind: Pod, metadata: {a.io/b: c}}`, `pruned: [{path: [x, metadata, a.io/b], declared: [], metadata: true}]`},
 
 		{"rules are off", "1.24", `{type: integer, ` + rules("self > 1") + `}`, `1`, ``},
 		{"a rule", "1.25", `{type: integer, ` + rules("self > 1", "self == oldSelf") + `}`, `1`,

@@ -40,6 +40,13 @@ import data.lib.crdpolicy.words
 
 findings contains {"path": fault.path, "message": _message(fault.cause, fault), "fix": _fix(fault)} if {
 	some fault in host.facts.cel_errors
+	fault.cause != "intricate"
+	not _once_allowed(fault)
+}
+
+_once_allowed(fault) if {
+	regex.match(`^expected type ('dyn' but found .*|.* but found 'dyn')$`, fault.detail)
+	host.target.behaviours.cel_mixed_dynamic_literals
 }
 
 _key(fault) := fault.path[count(fault.path) - 1]

@@ -39,3 +39,9 @@ test_the_other_causes if {
 		"the rule has a constant that cannot be used: missing closing ]",
 	}
 }
+
+test_old_releases_let_a_literal_mix_dyn_with_other_types if {
+	facts := {"cel_errors": [{"path": ["rule"], "cause": "check", "detail": "expected type 'dyn' but found 'int'"}]}
+	count(cel_compile.findings) == 1 with input as {"facts": facts}
+	cel_compile.findings == set() with input as {"facts": facts, "target": {"behaviours": {"cel_mixed_dynamic_literals": true}}}
+}

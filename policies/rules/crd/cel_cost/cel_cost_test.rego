@@ -36,4 +36,7 @@ test_a_limit_that_the_release_ignores if {
 	startswith(finding.fix, "simplify")
 }
 
-test_no_size_to_blame if contains(_finding(12, []).message, "unknown size")
+test_no_size_to_blame if {
+	contains(_finding(1844674407370955286, []).message, "unknown size")
+	endswith(_finding(12, []).message, "whatever limits the schema sets")
+}

@@ -66,6 +66,7 @@ _shown(name) := _phrases[name] if {
 
 _phrases := {
 	"optional syntax": "the optional syntax .? or [?",
+	"global matches": "matches(text, pattern)",
 	"mixed comparison": "ordering an integer against a double",
 	"reserved word": "a reserved word as a plain field name",
 	"all/3": "all with two variables",

@@ -36,9 +36,22 @@ import data.lib.crdpolicy.mismatch
 
 findings contains finding if {
 	some field in host.facts.default_pruned
+	not field.metadata
 	finding := {
 		"path": field.path,
 		"message": sprintf("the default holds %s, which its schema does not declare", [mismatch.name(field.path)]),
+		"fix": mismatch.pruned_fix(field),
+	}
+}
+
+findings contains finding if {
+	some field in host.facts.default_pruned
+	field.metadata
+	finding := {
+		"path": field.path,
+		"effect": "dropped",
+		"silent": true,
+		"message": sprintf("metadata has no field %s, so the server drops it from the default", [mismatch.name(field.path)]),
 		"fix": mismatch.pruned_fix(field),
 	}
 }

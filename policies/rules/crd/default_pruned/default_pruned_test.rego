@@ -12,3 +12,8 @@ test_an_undeclared_field if {
 		"fix": "remove it, or declare it in the CRD's schema",
 	}}
 }
+
+test_a_key_of_metadata_is_only_dropped if {
+	found := _findings([{"path": ["default", "metadata", "colour"], "declared": [], "metadata": true}])
+	[finding.effect | some finding in found] == ["dropped"]
+}

@@ -10,3 +10,9 @@ test_the_cause_is_shown if {
 	some finding in _findings("index out of range")
 	finding.message == "checking the CRD's rules and defaults failed: index out of range"
 }
+
+test_only_an_intricate_expression if {
+	errors := [{"path": ["a"], "cause": "intricate"}, {"path": ["b"], "cause": "syntax"}]
+	found := not_judged.findings with input as {"facts": {"cel_errors": errors}}
+	[finding.path | some finding in found] == [["a"]]
+}
