@@ -14,6 +14,12 @@ rules:
     # A description above a function's first clause is meant for all of them.
     ambiguous-scope:
       level: ignore
+  imports:
+    # The exporter supplies these two: a template's data, and a bundle's.
+    unresolved-import:
+      except-imports: [data.lib.crdpolicy.bundle, data.crdpolicy]
+    unresolved-reference:
+      except-paths: [data.lib.crdpolicy.bundle.*, data.lib.crdpolicy.bundle.**, data.crdpolicy.*]
   performance:
     with-outside-test-context:
       ignore:

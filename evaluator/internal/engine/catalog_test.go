@@ -87,7 +87,7 @@ func TestRulesNameOnlyWhatExists(t *testing.T) {
 			}
 		}
 		for _, name := range names {
-			if name, _, _ = strings.Cut(name, "~"); !known[name] && !strings.HasPrefix(name, "kind.") && !strings.HasPrefix(name, "facts.") {
+			if name, _, _ = splitTest(name); !known[name] && !strings.HasPrefix(name, "kind.") && !strings.HasPrefix(name, "facts.") {
 				t.Errorf("%s names %s, which no release has", rule.ID, name)
 			}
 		}

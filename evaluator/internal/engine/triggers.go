@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -26,25 +27,48 @@ type triggers struct {
 type trigger struct{ sort, name string }
 
 type fieldTrigger struct {
-	key *ast.Term
-	// pattern, if set, must match the field's value or one of its keys.
-	pattern *regexp.Regexp
-	rule    int
+	key  *ast.Term
+	test func(ast.Value) bool
+	rule int
 }
 
-func (f fieldTrigger) fires(structure ast.Object) bool {
-	field := structure.Get(f.key)
-	if field == nil || f.pattern == nil {
-		return field != nil
+// splitTest cuts "~REGEXP" or ">BYTES" off a trigger, and gives the test that it stands for.
+func splitTest(written string) (name string, test func(ast.Value) bool, err error) {
+	at := strings.IndexAny(written, "~>")
+	switch {
+	case at < 0:
+		return written, func(ast.Value) bool { return true }, nil
+	case written[at] == '>':
+		limit, err := strconv.Atoi(written[at+1:])
+		return written[:at], func(value ast.Value) bool { return textSize(value) > limit }, err
 	}
-	switch value := field.Value.(type) {
+	pattern, err := regexp.Compile(written[at+1:])
+	return written[:at], func(value ast.Value) bool { return matches(pattern, value) }, err
+}
+
+// matches tries a string, the keys of a map, or any other value as Rego writes it.
+func matches(pattern *regexp.Regexp, value ast.Value) bool {
+	switch value := value.(type) {
 	case ast.String:
-		return f.pattern.MatchString(string(value))
+		return pattern.MatchString(string(value))
 	case ast.Object:
-		return value.Until(func(key, _ *ast.Term) bool { return f.pattern.MatchString(text(key)) })
+		return value.Until(func(key, _ *ast.Term) bool { return pattern.MatchString(text(key)) })
 	default:
-		return f.pattern.MatchString(value.String())
+		return pattern.MatchString(value.String())
 	}
+}
+
+// textSize adds up the bytes of the keys and strings in a value.
+func textSize(value ast.Value) (size int) {
+	switch value := value.(type) {
+	case ast.String:
+		size = len(value)
+	case ast.Object:
+		value.Foreach(func(key, child *ast.Term) { size += textSize(key.Value) + textSize(child.Value) })
+	case *ast.Array:
+		value.Foreach(func(child *ast.Term) { size += textSize(child.Value) })
+	}
+	return size
 }
 
 func newTriggers(rules []*Rule) (triggers, error) {
@@ -54,18 +78,14 @@ func newTriggers(rules []*Rule) (triggers, error) {
 			t.always = append(t.always, i)
 		}
 		for _, written := range rule.Triggers {
-			name, expression, hasPattern := strings.Cut(written, "~")
-			var pattern *regexp.Regexp
-			if hasPattern {
-				var err error
-				if pattern, err = regexp.Compile(expression); err != nil {
-					return t, fmt.Errorf("rule %s: trigger %s: %w", rule.ID, written, err)
-				}
+			name, test, err := splitTest(written)
+			if err != nil {
+				return t, fmt.Errorf("rule %s: trigger %s: %w", rule.ID, written, err)
 			}
 			sort, rest, _ := strings.Cut(name, ".")
 			if typeName, field, hasField := strings.Cut(rest, "."); hasField {
 				family := sort + "." + typeName
-				t.fields[family] = append(t.fields[family], fieldTrigger{ast.StringTerm(field), pattern, i})
+				t.fields[family] = append(t.fields[family], fieldTrigger{ast.StringTerm(field), test, i})
 			} else {
 				t.named[trigger{sort, rest}] = append(t.named[trigger{sort, rest}], i)
 			}
@@ -105,7 +125,7 @@ func (t triggers) forObject(document *manifest.Document, api *target.API, visite
 		group, name, _ := strings.Cut(node.Family, ".")
 		fire(group, name)
 		for _, field := range t.fields[node.Family] {
-			if field.fires(node.Value) {
+			if value := node.Value.Get(field.key); value != nil && field.test(value.Value) {
 				rules = append(rules, field.rule)
 			}
 		}
