@@ -16,19 +16,20 @@ func (n *Node) Set(key string, value any) {
 		n.fields = slices.Insert(n.fields, n.placeForNewKey(), &Field{name: key, value: nodeOf(value)})
 		return
 	}
-	if text, isText := value.(string); isText && field.value.kind == scalar && field.value.SetText(text) {
+	if text, isText := value.(string); isText && field.value.kind == scalar && !isBlockScalar(field.value.text) && field.value.SetText(text) {
 		return
 	}
 	field.notes = field.value.appendComments(field.notes)
 	field.value = nodeOf(value)
 }
 
-// SetText changes a string in place, in the style that it has. It reports false for any other value.
+// SetText changes a string in place, in the style that it has. It reports false for any other value,
+// and for a folded block whose comment would be lost.
 func (n *Node) SetText(text string) bool {
 	if n = n.resolved(); n == nil {
 		return false
 	}
-	if _, isText := n.value.(string); !isText || n.unwritten {
+	if _, isText := n.value.(string); !isText || n.unwritten || strings.HasPrefix(n.text, ">") && n.appendComments(nil) != nil {
 		return false
 	}
 	n.text, n.value = restyle(n.text, text), text
