@@ -3,6 +3,7 @@ package export
 import (
 	"encoding/json"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -31,8 +32,10 @@ func (g *gatekeeper) cut(f *family, rules []*engine.Rule) (map[string]json.RawMe
 			reach(types, g.target, path[1])
 		}
 	}
-	small.Types = maps.Clone(g.target.Types)
-	maps.DeleteFunc(small.Types, func(name string, _ *target.Type) bool { return !types[name] })
+	small.Types = only(types, g.target.Types)
+	if err := dropUnnamed(&small, g.catalog.Modules(packagesOf(rules)...)); err != nil {
+		return nil, err
+	}
 
 	whole, err := json.Marshal(&small)
 	if err != nil {
@@ -48,6 +51,26 @@ func (g *gatekeeper) cut(f *family, rules []*engine.Rule) (map[string]json.RawMe
 		}
 	}
 	return parts, err
+}
+
+// dropUnnamed drops the formats and gates that no module, type or table names. Rules look them up by a variable, so all count as read.
+func dropUnnamed(t *target.Target, modules []engine.Module) error {
+	text, err := json.Marshal([]any{t.Types, t.Tables})
+	for _, module := range modules {
+		text = append(text, module.Source...)
+	}
+	named := map[string]bool{}
+	for _, word := range regexp.MustCompile(`[-\w]+`).FindAllString(string(text), -1) {
+		named[word] = true
+	}
+	t.Formats, t.Gates, t.GatesOnFrom = only(named, t.Formats), only(named, t.Gates), only(named, t.GatesOnFrom)
+	return err
+}
+
+func only[V any](keys map[string]bool, all map[string]V) map[string]V {
+	some := maps.Clone(all)
+	maps.DeleteFunc(some, func(key string, _ V) bool { return !keys[key] })
+	return some
 }
 
 // keep gives those entries of a JSON object that one of the paths leads into. An empty path leads into all.

@@ -95,8 +95,11 @@ func (f *family) runs(rule *engine.Rule, t *target.Target, named []string) bool 
 		return f.name == general
 	}
 	return len(rule.Triggers) == 0 || slices.ContainsFunc(rule.Triggers, func(trigger string) bool {
+		if test := strings.IndexAny(trigger, "~>"); test >= 0 {
+			trigger = trigger[:test]
+		}
 		switch sort, name, _ := strings.Cut(trigger, "."); sort {
-		case "api", "fault":
+		case "api", "fault", "facts", "object":
 			return true
 		case "kind":
 			return slices.Contains(f.kinds, name) || f.name == general && !slices.Contains(named, name)
