@@ -82,6 +82,11 @@ type GatekeeperFile struct {
 	Text []byte
 }
 
+// SameTarget says whether the text is that of a GatekeeperFile too, and for the same target.
+func (f GatekeeperFile) SameTarget(text []byte) bool {
+	return export.File(f).SameTarget(text)
+}
+
 // Gatekeeper gives the ConstraintTemplates of each target, and then their Constraints.
 func Gatekeeper(ctx context.Context, options Options, enforcement Enforcement) ([]GatekeeperFile, error) {
 	targets, catalog, err := exportable(ctx, options)

@@ -1,6 +1,10 @@
 package main
 
 import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
 	"path/filepath"
 	"slices"
 
@@ -54,10 +58,26 @@ func exportGatekeeper(c *cli.Context) error {
 }
 
 func writeGatekeeperFiles(folder string, files []evaluator.GatekeeperFile) error {
+	written := map[string]bool{}
 	for _, file := range files {
 		if err := replaceFile(filepath.Join(folder, filepath.FromSlash(file.Path)), file.Text); err != nil {
 			return err
 		}
+		written[file.Path] = true
 	}
-	return nil
+
+	// Other rules may have made more templates of a target. Left in the folder, they would be applied too.
+	present, err := fs.Glob(os.DirFS(folder), "*/*.yaml")
+	for _, name := range present {
+		if sub := path.Dir(name); written[name] || sub != "templates" && sub != "constraints" {
+			continue
+		}
+		name = filepath.Join(folder, filepath.FromSlash(name))
+		text, failure := os.ReadFile(name)
+		if slices.ContainsFunc(files, func(file evaluator.GatekeeperFile) bool { return file.SameTarget(text) }) {
+			failure = os.Remove(name)
+		}
+		err = errors.Join(err, failure)
+	}
+	return err
 }

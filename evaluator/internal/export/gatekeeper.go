@@ -1,6 +1,7 @@
 package export
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"regexp"
@@ -33,6 +34,12 @@ type File struct {
 	// Path is such as "templates/k8s-1.21-workloads.yaml" or "constraints/k8s-1.21-workloads-errors.yaml".
 	Path string
 	Text []byte
+}
+
+// SameTarget says whether the text is that of a File too, and for the same target.
+func (f File) SameTarget(text []byte) bool {
+	label := regexp.MustCompile(`(?m)^ +` + regexp.QuoteMeta(targetLabel) + `: .*$`)
+	return bytes.HasPrefix(text, []byte(header)) && bytes.Equal(label.Find(text), label.Find(f.Text))
 }
 
 type gatekeeper struct {

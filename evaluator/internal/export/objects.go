@@ -17,6 +17,8 @@ import (
 // templateFormat is the version of the templates' parameters and names.
 const templateFormat = "1"
 
+const targetLabel = "crdpolicy.io/target"
+
 // longestSlug leaves room for "crdpolicy", a family and a severity in the 63 characters that Gatekeeper allows a name.
 const longestSlug = 32
 
@@ -123,7 +125,7 @@ func (g *gatekeeper) constraint(part string, f *family, severity result.Severity
 }
 
 func (g *gatekeeper) labels() map[string]string {
-	return map[string]string{"app.kubernetes.io/managed-by": "crdpolicy", "crdpolicy.io/target": g.slug()}
+	return map[string]string{"app.kubernetes.io/managed-by": "crdpolicy", targetLabel: g.slug()}
 }
 
 // slug is the target's name as a label, a file and an object may have it. That of a captured cluster can be any text.
