@@ -11,7 +11,7 @@ fields:
     clusterIPs: {serverSet: true}
     externalIPs: {format: ip}
     sessionAffinity: {enum: [ClientIP, None]}
-    externalTrafficPolicy: {enum: [Cluster, Local]}
+    externalTrafficPolicy: {default: Cluster, enum: [Cluster, Local]}
     internalTrafficPolicy: {gate: ServiceInternalTrafficPolicy, default: Cluster, pointer: true, enum: [Cluster, Local]}
     allocateLoadBalancerNodePorts: {gate: ServiceLBNodePortControl, default: true, pointer: true}
     loadBalancerClass: {gate: ServiceLoadBalancerClass, pointer: true, format: qualified-name}

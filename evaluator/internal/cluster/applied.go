@@ -81,21 +81,21 @@ func (s *Scan) asApplied(ctx context.Context, r resource, o object) (object, pro
 	case applied != nil && (author == nil || !author.content):
 		return applied, provenance{Origin: "last-applied annotation"}, nil
 	case author == nil:
-		return withoutBookkeeping(o), provenance{Origin: "no writer on record", Stored: true, VersionUnknown: true}, nil
+		return WithoutBookkeeping(o), provenance{Origin: "no writer on record", Stored: true, VersionUnknown: true}, nil
 	case applied != nil && author.applied:
 		return applied, provenance{Origin: "last-applied annotation of field manager " + author.manager}, nil
 	}
 
 	from := provenance{Origin: "field manager " + author.manager, Stored: true}
 	if author.apiVersion == r.apiVersion {
-		return withoutBookkeeping(o), from, nil
+		return WithoutBookkeeping(o), from, nil
 	}
 	view, err := s.cluster.viewAs(ctx, r, o, author.apiVersion)
 	if view == nil {
 		from.Only = "apiVersion"
 		return outline(o, author.apiVersion), from, err
 	}
-	return withoutBookkeeping(view), from, nil
+	return WithoutBookkeeping(view), from, nil
 }
 
 // addStoredVersions adds the part of a CRD's status that no manifest has, if its objects may be stored in several versions.

@@ -119,8 +119,8 @@ func lastApplied(o object) object {
 	return applied
 }
 
-// withoutBookkeeping removes what the server and kubectl keep in an object for themselves.
-func withoutBookkeeping(o object) object {
+// WithoutBookkeeping removes what the server and kubectl keep in an object for themselves.
+func WithoutBookkeeping(o object) object {
 	delete(o.Object, "status")
 	for _, key := range []string{
 		"creationTimestamp", "deletionGracePeriodSeconds", "deletionTimestamp", "generation", "managedFields", "resourceVersion", "selfLink", "uid",

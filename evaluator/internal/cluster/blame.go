@@ -49,6 +49,9 @@ func Keep(violation *result.Violation, finding *engine.Finding, document *manife
 
 // ServerFills says whether the path leads through a field whose value a server would have put there itself.
 func ServerFills(t *target.Target, document *manifest.Document, path manifest.Path) bool {
+	if followsFromTheObject(document, path) {
+		return true
+	}
 	typ := t.Types[target.AnyObject]
 	if api := t.APIs[document.Text("apiVersion")][document.Text("kind")]; api != nil && api.Type != "" {
 		typ = t.Types[api.Type]
@@ -67,6 +70,25 @@ func ServerFills(t *target.Target, document *manifest.Document, path manifest.Pa
 		}
 	}
 	return false
+}
+
+// followsFromTheObject knows what a server adds to some objects only. policies/hosts/gatekeeper/blame.rego says why.
+func followsFromTheObject(document *manifest.Document, path manifest.Path) bool {
+	is := func(step int, name string) bool {
+		return step < len(path) && path[step].Value == ast.Value(ast.String(name))
+	}
+	if document.Text("kind") == "Job" {
+		return is(1, "podReplacementPolicy") && document.Get(manifest.Path{path[0], ast.StringTerm("podFailurePolicy")}) != nil
+	}
+	if document.Text("kind") != "Pod" || len(path) < 3 {
+		return false
+	}
+	var item ast.String
+	if name := document.Get(append(path[:3:3], ast.StringTerm("name"))); name != nil {
+		item, _ = name.Value.(ast.String)
+	}
+	return is(1, "volumes") && strings.HasPrefix(string(item), "kube-api-access-") ||
+		is(4, "appArmorProfile") && document.Text("metadata", "annotations", "container.apparmor.security.beta.kubernetes.io/"+string(item)) != ""
 }
 
 func isFilled(filled target.Filled, value *ast.Term) bool {

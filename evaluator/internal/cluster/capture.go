@@ -69,7 +69,7 @@ func (c *Cluster) definitions(ctx context.Context, resources []resource) (crds [
 			return nil, err
 		}
 		for _, crd := range page {
-			text, err := json.Marshal(withoutBookkeeping(crd).Object)
+			text, err := json.Marshal(WithoutBookkeeping(crd).Object)
 			if err != nil {
 				return nil, err
 			}

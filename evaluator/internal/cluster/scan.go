@@ -64,7 +64,7 @@ func (s *Scan) Definitions(ctx context.Context, own source.Units) source.Units {
 				if replaced[crd.GetName()] {
 					return nil
 				}
-				return p.add(withoutBookkeeping(crd), provenance{Stored: true})
+				return p.add(WithoutBookkeeping(crd), provenance{Stored: true})
 			})
 		}
 	})

@@ -60,6 +60,22 @@ _filled contains ["spec", "volumes", index] if {
 	startswith(volume.name, "kube-api-access-")
 }
 
+# A server copies a Pod's AppArmor annotation to the field.
+_filled contains ["spec", list, index, "securityContext", "appArmorProfile"] if {
+	review.from_server
+	host.object.kind == "Pod"
+	some list in ["containers", "initContainers"]
+	some index, container in host.object.spec[list]
+	host.object.metadata.annotations[concat("/", ["container.apparmor.security.beta.kubernetes.io", container.name])]
+}
+
+# Beside a failure policy, a server fills in the only replacement policy that it allows there.
+_filled contains ["spec", "podReplacementPolicy"] if {
+	review.from_server
+	host.object.kind == "Job"
+	host.object.spec.podFailurePolicy
+}
+
 _server_fills(type, field, _) if _record(type, field).serverSet
 
 _server_fills(type, field, value) if _record(type, field)["default"] == value
