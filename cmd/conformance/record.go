@@ -60,7 +60,7 @@ func answered(probe *probes.Probe, minor int) bool {
 	return true
 }
 
-// lanes groups the probes that could collide, by name or over a Service's ports, and so must run in turn.
+// lanes groups the probes that could collide, and so must run in turn: the CRDs of one name, and all built-in objects.
 func lanes(chosen []*probes.Probe) map[string][]*probes.Probe {
 	byKey := map[string][]*probes.Probe{}
 	for _, probe := range chosen {
@@ -88,7 +88,7 @@ func (s *server) askEach(ctx context.Context, documents []*probes.Document, serv
 		// Dry runs arrive in 1.13, and allocate no ports.
 		stored, err := s.create(ctx, document, served, s.cluster.Minor >= 13 && document.Object.GetKind() != "Service")
 		if err == nil && stored != "" {
-			err = s.remove(ctx, stored, document.Family == probes.Definition)
+			err = s.remove(ctx, stored)
 		}
 		if err != nil {
 			return err
@@ -109,5 +109,5 @@ func (s *server) askWithCRD(ctx context.Context, crd *probes.Document, resources
 	if err := s.askEach(ctx, resources, served); err != nil {
 		return err
 	}
-	return s.remove(ctx, stored, true)
+	return s.remove(ctx, stored)
 }

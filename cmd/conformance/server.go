@@ -112,7 +112,14 @@ func (s *server) create(ctx context.Context, document *probes.Document, served e
 	if dryRun {
 		path += "?dryRun=All"
 	}
-	answer, err := s.call(ctx, http.MethodPost, path, body)
+	var answer *reply
+	err = s.cluster.Await(ctx, func() (err error) {
+		answer, err = s.call(ctx, http.MethodPost, path, body)
+		if err == nil && answer.status == http.StatusConflict && document.Family == probes.Definition {
+			return errors.New("another probe's CRD has this name, and is still there")
+		}
+		return err
+	})
 	if err != nil {
 		return "", err
 	}
@@ -131,19 +138,10 @@ func (s *server) create(ctx context.Context, document *probes.Document, served e
 	return path + "/" + url.PathEscape(kept.GetName()), nil
 }
 
-// remove waits only if asked: an object with a finalizer stays for ever.
-func (s *server) remove(ctx context.Context, path string, wait bool) error {
+// remove does not wait, since an object with a finalizer stays for ever, and so does its CRD.
+func (s *server) remove(ctx context.Context, path string) error {
 	_, err := s.call(ctx, http.MethodDelete, path, []byte(`{"gracePeriodSeconds": 0, "propagationPolicy": "Background"}`))
-	if err != nil || !wait {
-		return err
-	}
-	return s.cluster.Await(ctx, func() error {
-		answer, err := s.call(ctx, http.MethodGet, path, nil)
-		if err == nil && answer.status == http.StatusOK {
-			return fmt.Errorf("%s is still there", path)
-		}
-		return err
-	})
+	return err
 }
 
 // awaitEstablished gives what the CRD serves, once it does.
