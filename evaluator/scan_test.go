@@ -96,6 +96,12 @@ func TestScanBeforeAnUpgradeFrom121(t *testing.T) {
 	t.Run("one namespace", func(t *testing.T) {
 		expectScanned(t, c.scan(t, testcluster.Admin, "kube-public", Options{}))
 	})
+	t.Run("a misspelt namespace does not pass", func(t *testing.T) {
+		_, err := Scan(t.Context(), Options{}, Cluster{Kubeconfig: c.Kubeconfig(testcluster.Admin)}, "shopp")
+		if err == nil || !strings.Contains(err.Error(), `has no namespace "shopp"`) {
+			t.Errorf("got %v", err)
+		}
+	})
 }
 
 func TestScanAndCaptureOf134(t *testing.T) {
@@ -165,6 +171,7 @@ func TestScanAndCaptureOf134(t *testing.T) {
 		c.kubectl(t, "create", "clusterrolebinding", deployer, "--clusterrole="+deployer, "--user="+deployer)
 		report := c.scan(t, deployer, "", Options{})
 		expectScanned(t, report, inDeployment)
+		expectScanned(t, c.scan(t, deployer, "default", Options{}), inDeployment)
 		for kind, want := range map[string]bool{"Deployment": false, "Secret": true, "Widget": true, "CustomResourceDefinition": true} {
 			forbidden := func(u result.Unchecked) bool { return u.Object.Kind == kind && strings.Contains(u.Reason, "forbidden") }
 			if slices.ContainsFunc(report.Unchecked, forbidden) != want {

@@ -92,7 +92,7 @@ func storageKey(o object) string {
 // viewAs gives the object in another API version, or nil if the server does not show it so. It needs only the verb list.
 func (c *Cluster) viewAs(ctx context.Context, r resource, o object, apiVersion string) (object, error) {
 	r.apiVersion = apiVersion
-	page, _, err := c.page(ctx, r, o.GetNamespace(), url.Values{"fieldSelector": {"metadata.name=" + fields.EscapeValue(o.GetName())}})
+	page, _, err := c.page(ctx, r, o.GetNamespace(), named(o.GetName()))
 	if err != nil {
 		_, err = c.excuse(ctx, err)
 	}
@@ -102,4 +102,14 @@ func (c *Cluster) viewAs(ctx context.Context, r resource, o object, apiVersion s
 		}
 	}
 	return nil, err
+}
+
+// lacksNamespace is false, too, for a user who may not list namespaces. The lists in one that does not exist are just empty.
+func (c *Cluster) lacksNamespace(ctx context.Context, name string) bool {
+	page, _, err := c.page(ctx, resource{"v1", metav1.APIResource{Name: "namespaces"}}, "", named(name))
+	return err == nil && len(page) == 0
+}
+
+func named(name string) url.Values {
+	return url.Values{"fieldSelector": {"metadata.name=" + fields.EscapeValue(name)}}
 }

@@ -34,6 +34,9 @@ func (c *Cluster) Scan(ctx context.Context, namespace string, t *target.Target) 
 	if namespace != "" && len(validation.IsDNS1123Label(namespace)) > 0 {
 		return nil, fmt.Errorf("%q is not a name that a namespace can have", namespace)
 	}
+	if namespace != "" && c.lacksNamespace(ctx, namespace) {
+		return nil, fmt.Errorf("the cluster at %s has no namespace %q", c.host, namespace)
+	}
 	s = &Scan{cluster: c, namespace: namespace, releases: map[string]bool{}, custom: map[string]bool{}}
 	if s.controlPlane, err = controlPlaneOf(t); err != nil {
 		return nil, err

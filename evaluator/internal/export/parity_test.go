@@ -17,6 +17,7 @@ import (
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/engine"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
+	"github.com/crdpolicy/crdpolicy/internal/probes"
 	"github.com/crdpolicy/crdpolicy/internal/testcluster"
 )
 
@@ -77,14 +78,20 @@ func expected(findings []engine.Finding, document *manifest.Document, on *target
 	return want
 }
 
-// fixtures gives the examples of the rules and the manifests of testdata, by their JSON.
+// fixtures gives the examples of the rules, and the probes and other manifests of testdata, by their JSON.
 // It leaves out what no API server would hand to Gatekeeper: an object with no type, or the copy that a server holds.
 func fixtures(t *testing.T, catalog *engine.Catalog) map[string]*manifest.Document {
 	var all []*manifest.Document
 	for _, rule := range catalog.Rules {
 		all = append(all, manifest.Parse(rule.ID, 1, []byte(rule.Example.Failing+"---\n"+rule.Example.Mended))...)
 	}
-	err := filepath.WalkDir(filepath.Join("..", "..", "..", "testdata"), func(path string, _ fs.DirEntry, err error) error {
+	testdata := filepath.Join("..", "..", "..", "testdata")
+	for _, set := range must(probes.Load(filepath.Join(testdata, "conformance")))(t) {
+		for _, probe := range set.Probes {
+			all = append(all, manifest.Parse(probe.Name, 1, probe.Text)...)
+		}
+	}
+	err := filepath.WalkDir(testdata, func(path string, _ fs.DirEntry, err error) error {
 		if err == nil && filepath.Ext(path) == ".yaml" {
 			all = append(all, manifest.Parse(path, 1, must(os.ReadFile(path))(t))...)
 		}
