@@ -15,11 +15,12 @@ import (
 
 // Names of packages, and the prefix that all of them share. Gatekeeper takes shared code only under lib.
 const (
-	packagePrefix = "lib.crdpolicy."
-	rulePrefix    = packagePrefix + "rules."
-	RouterPackage = packagePrefix + "router"
-	HostPackage   = packagePrefix + "host"
-	VisitPackage  = packagePrefix + "visit"
+	packagePrefix      = "lib.crdpolicy."
+	rulePrefix         = packagePrefix + "rules."
+	RouterPackage      = packagePrefix + "router"
+	HostPackage        = packagePrefix + "host"
+	VisitPackage       = packagePrefix + "visit"
+	SchemaVisitPackage = packagePrefix + "schema_visit"
 )
 
 // Module is one file of Rego.

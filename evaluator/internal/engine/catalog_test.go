@@ -87,7 +87,8 @@ func TestRulesNameOnlyWhatExists(t *testing.T) {
 			}
 		}
 		for _, name := range names {
-			if name, _, _ = splitTest(name); !known[name] && !strings.HasPrefix(name, "kind.") && !strings.HasPrefix(name, "facts.") {
+			if name, _, _ = splitTest(name); !known[name] && !strings.HasPrefix(name, "kind.") && !strings.HasPrefix(name, "facts.") &&
+				!isKeyword(catalog, name) {
 				t.Errorf("%s names %s, which no release has", rule.ID, name)
 			}
 		}
@@ -115,4 +116,9 @@ func TestAnExampleHasTwoSides(t *testing.T) {
 	if failing, mended := sideOf(diff, '-'), sideOf(diff, '+'); failing != "a: 1\nb: 2\n" || mended != "a: 1\nb: 3\n" {
 		t.Errorf("got %q and %q", failing, mended)
 	}
+}
+
+func isKeyword(catalog *Catalog, trigger string) bool {
+	keyword, ok := strings.CutPrefix(trigger, "schema.")
+	return ok && strings.Contains(catalog.packages[packagePrefix+"keywords"][0].Source, `"`+keyword+`": "`)
 }

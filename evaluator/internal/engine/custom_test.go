@@ -57,7 +57,9 @@ findings contains {"path": ["metadata", "name"], "message": concat(" on ", [word
 func TestAMistakeInACustomRuleNamesItsPlace(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a rule reached the network") }))
 	defer server.Close()
-	calling := func(call string) string { return header + `findings contains {"message": sprintf("%v", [` + call + `])}` }
+	calling := func(call string) string {
+		return header + `findings contains {"message": sprintf("%v", [` + call + `])}`
+	}
 
 	for source, want := range map[string]string{
 		calling(`http.send({"method": "get", "url": "` + server.URL + `"})`): `ours.rego:7.*undefined function http.send`,
@@ -66,18 +68,18 @@ func TestAMistakeInACustomRuleNamesItsPlace(t *testing.T) {
 		calling(`net.lookup_ip_addr("localhost")`):                           `ours.rego:7.*undefined function net.lookup_ip_addr`,
 		calling(`opa.runtime()`):                                             `ours.rego:7.*undefined function opa.runtime`,
 
-		header + "findings contains {":                                       `ours.rego:7.*parse_error`,
-		header + "findings contains x if true":                               `ours.rego:7.*unsafe`,
-		header + `deny contains "no"`:                                        `ours.rego:5: a rule must define`,
-		header + `findings contains {"path": []}`:                            `ours.rego: a finding's shape`,
-		header + `findings contains "no"`:                                    `ours.rego: a finding's shape`,
-		header + `findings contains {"path": "spec", "message": "m"}`:        `ours.rego: a finding's shape`,
-		header + `findings contains {"message": "m", "effect": "bad"}`:       `ours.rego: a finding's effect`,
-		strings.Replace(calling("1"), "hazard", "harm", 1):                   `ours.rego:1: METADATA: custom.effect is one of`,
-		"package lib.crdpolicy.rules.team.x\nfindings contains {}":           `ours.rego:1: a rule needs a METADATA block`,
-		"package main\ndeny contains 1":                                      `ours.rego:1: the package must be`,
-		"package lib.crdpolicy.words\nx := 1":                                `ours.rego:1: package lib.crdpolicy.words is taken`,
-		"package lib.crdpolicy.ours\nx := 1":                                 `no .rego file has a package`,
+		header + "findings contains {":                                 `ours.rego:7.*parse_error`,
+		header + "findings contains x if true":                         `ours.rego:7.*unsafe`,
+		header + `deny contains "no"`:                                  `ours.rego:5: a rule must define`,
+		header + `findings contains {"path": []}`:                      `ours.rego: a finding's shape`,
+		header + `findings contains "no"`:                              `ours.rego: a finding's shape`,
+		header + `findings contains {"path": "spec", "message": "m"}`:  `ours.rego: a finding's shape`,
+		header + `findings contains {"message": "m", "effect": "bad"}`: `ours.rego: a finding's effect`,
+		strings.Replace(calling("1"), "hazard", "harm", 1):             `ours.rego:1: METADATA: custom.effect is one of`,
+		"package lib.crdpolicy.rules.team.x\nfindings contains {}":     `ours.rego:1: a rule needs a METADATA block`,
+		"package main\ndeny contains 1":                                `ours.rego:1: the package must be`,
+		"package lib.crdpolicy.words\nx := 1":                          `ours.rego:1: package lib.crdpolicy.words is taken`,
+		"package lib.crdpolicy.ours\nx := 1":                           `no .rego file has a package`,
 	} {
 		if _, err := runCustom(context.Background(), t, source); err == nil || !regexp.MustCompile(want).MatchString(err.Error()) {
 			t.Errorf("%s\ngave %v, want %s", source, err, want)

@@ -58,7 +58,10 @@ func New(options Options) (*Engine, error) {
 		}
 	}
 	if !options.Portable {
-		catalog = catalog.With(map[string]string{VisitPackage: packagePrefix + "hosts.evaluator.visit"})
+		catalog = catalog.With(map[string]string{
+			VisitPackage:       packagePrefix + "hosts.evaluator.visit",
+			SchemaVisitPackage: packagePrefix + "hosts.evaluator.schema_visit",
+		})
 	}
 	e := &Engine{Catalog: catalog, options: options, times: make([]ruleClock, len(catalog.Rules))}
 	if e.triggers, err = newTriggers(catalog.Rules); err != nil {

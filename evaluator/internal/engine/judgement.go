@@ -19,6 +19,9 @@ type Judgement struct {
 	engine   *Engine
 	document *manifest.Document
 	earlier  []*circumstances
+	// schemas is the last visit to a CRD's schemas, which were those under schemaRoots.
+	schemas     *visit.Schemas
+	schemaRoots []visit.Node
 }
 
 // circumstances is all that the rules get besides the target, with the rules known to be silent under it.
@@ -73,6 +76,9 @@ func (j *Judgement) on(ctx context.Context, t *target.Target, facts ast.Object) 
 	if j.document.Object != nil {
 		input = append(input, item("object", ast.NewTerm(j.document.Object)))
 	}
+	if j.schemas != nil {
+		input = append(input, item("schemas", j.schemas.Term))
+	}
 	findings, err := j.run(ctx, p, input, rules)
 	for _, rule := range rules {
 		if !slices.ContainsFunc(findings, func(f Finding) bool { return f.Rule == e.Catalog.Rules[rule] }) {
@@ -94,7 +100,15 @@ func (j *Judgement) choose(t *target.Target, v *view, facts ast.Object) ([]int, 
 	}
 	api := t.APIs[document.Text("apiVersion")][document.Text("kind")]
 	visited := v.visitor.Visit(document.Object, api)
-	return distinct(append(e.triggers.forObject(document, api, visited), e.triggers.forFacts(facts)...)), visited
+	j.visitSchemas(visited.SchemaRoots())
+	rules := append(e.triggers.forObject(document, api, visited), e.triggers.forFacts(facts)...)
+	return distinct(append(rules, e.triggers.forSchemas(j.schemas)...)), visited
+}
+
+func (j *Judgement) visitSchemas(roots []visit.Node) {
+	if !slices.EqualFunc(roots, j.schemaRoots, visit.Node.SamePlace) {
+		j.schemas, j.schemaRoots = visit.VisitSchemas(roots), roots
+	}
 }
 
 func (j *Judgement) under(visited *visit.Result, facts ast.Object) *circumstances {

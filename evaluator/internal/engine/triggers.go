@@ -102,6 +102,15 @@ func (t triggers) forFacts(facts ast.Object) []int {
 	return rules
 }
 
+func (t triggers) forSchemas(schemas *visit.Schemas) (rules []int) {
+	if schemas != nil {
+		for _, keyword := range schemas.Keywords {
+			rules = append(rules, t.named[trigger{"schema", keyword}]...)
+		}
+	}
+	return rules
+}
+
 func (t triggers) forObject(document *manifest.Document, api *target.API, visited *visit.Result) []int {
 	rules := append(make([]int, 0, 32), t.always...)
 	fire := func(sort, name string) { rules = append(rules, t.named[trigger{sort, name}]...) }

@@ -101,6 +101,8 @@ func (f *family) runs(rule *engine.Rule, t *target.Target, named []string) bool 
 		switch sort, name, _ := strings.Cut(trigger, "."); sort {
 		case "api", "fault", "facts", "object":
 			return true
+		case "schema":
+			return slices.Contains(f.kinds, "CustomResourceDefinition")
 		case "kind":
 			return slices.Contains(f.kinds, name) || f.name == general && !slices.Contains(named, name)
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -46,9 +47,33 @@ type definitions struct {
 	// captured holds the CRDs that come with a target. Those about to be applied replace them, so they rank last.
 	captured map[*target.Target]func() *facts.Index
 
-	mutex   sync.Mutex
-	all     map[*facts.Definition]*definition
-	byGroup map[string][]*definition
+	mutex sync.Mutex
+	all   map[*facts.Definition]*definition
+	// byName holds the CRDs under each of their group's names that they claim.
+	byName map[claim][]*definition
+}
+
+// claim is a name within an API group, in lower case.
+type claim struct{ group, name string }
+
+// claims lists the CRD's names, so that it is not compared with every other of its group.
+func (d *definition) claims() []claim {
+	claims := []claim{{d.Group, strings.ToLower(d.Kind)}, {d.Group, strings.ToLower(d.Kind + "List")}}
+	add := func(name *ast.Term) {
+		if text, isText := name.Value.(ast.String); isText && text != "" {
+			claims = append(claims, claim{d.Group, strings.ToLower(string(text))})
+		}
+	}
+	for _, field := range []string{"plural", "singular", "listKind", "shortNames"} {
+		if value := d.Document.Get(manifest.NewPath("spec", "names", field)); value == nil {
+			continue
+		} else if list, isList := value.Value.(*ast.Array); isList {
+			list.Foreach(add)
+		} else {
+			add(value)
+		}
+	}
+	return claims
 }
 
 func newDefinitions(e *engine.Engine, targets []*target.Target) *definitions {
@@ -57,7 +82,7 @@ func newDefinitions(e *engine.Engine, targets []*target.Target) *definitions {
 		indexes:  map[*target.Target]*facts.Index{},
 		captured: map[*target.Target]func() *facts.Index{},
 		all:      map[*facts.Definition]*definition{},
-		byGroup:  map[string][]*definition{},
+		byName:   map[claim][]*definition{},
 	}
 	for _, t := range targets {
 		d.indexes[t] = &facts.Index{}
@@ -122,19 +147,19 @@ func (d *definitions) register(crd *definition) {
 	defer d.mutex.Unlock()
 	d.all[crd.Definition] = crd
 	if crd.role == reported || crd.role == nearby {
-		d.byGroup[crd.Group] = append(d.byGroup[crd.Group], crd)
+		for _, name := range crd.claims() {
+			d.byName[name] = append(d.byName[name], crd)
+		}
 	}
 }
 
-// reported gives the CRDs among the inputs. It is called once all are in, and puts each group in the input's order.
+func inInputOrder(a, b *definition) int {
+	return cmp.Or(cmp.Compare(a.Document.File, b.Document.File), cmp.Compare(a.Document.Line, b.Document.Line),
+		cmp.Compare(a.Document.Text("metadata", "name"), b.Document.Text("metadata", "name")), cmp.Compare(a.task.order, b.task.order))
+}
+
+// reported gives the CRDs among the inputs. It is called once all are in.
 func (d *definitions) reported() []*definition {
-	inOrder := func(a, b *definition) int {
-		return cmp.Or(cmp.Compare(a.Document.File, b.Document.File), cmp.Compare(a.Document.Line, b.Document.Line),
-			cmp.Compare(a.Document.Text("metadata", "name"), b.Document.Text("metadata", "name")), cmp.Compare(a.task.order, b.task.order))
-	}
-	for _, group := range d.byGroup {
-		slices.SortFunc(group, inOrder)
-	}
 	return slices.DeleteFunc(slices.Collect(maps.Values(d.all)), func(crd *definition) bool { return crd.role != reported })
 }
 
@@ -182,7 +207,7 @@ func (d *definitions) findings(ctx context.Context, crd *definition, t *target.T
 	return findings, err
 }
 
-// factsOf gives the CRD's own facts and, as facts.neighbours, the names of the earlier CRDs of its group.
+// factsOf gives the CRD's own facts and, as facts.neighbours, the names of its rivals.
 func (d *definitions) factsOf(ctx context.Context, crd *definition, t *target.Target) ast.Object {
 	all := ast.NewObject()
 	if api := t.APIs[crd.Document.Text("apiVersion")][crd.Document.Text("kind")]; api == nil || api.State != target.Served {
@@ -192,10 +217,9 @@ func (d *definitions) factsOf(ctx context.Context, crd *definition, t *target.Ta
 		own.Foreach(all.Insert)
 	}
 	var neighbours []*ast.Term
-	group := d.byGroup[crd.Group]
-	for _, other := range group[:max(slices.Index(group, crd), 0)] {
+	for _, other := range d.rivals(crd) {
 		if on := other.task.environment.Target; on == nil || on == t {
-			neighbours = append(neighbours, neighbour(other.Document, crd.Document))
+			neighbours = append(neighbours, neighbour(other.Document))
 		}
 	}
 	if neighbours != nil {
@@ -204,12 +228,32 @@ func (d *definitions) factsOf(ctx context.Context, crd *definition, t *target.Ta
 	return all
 }
 
-func neighbour(other, of *manifest.Document) *ast.Term {
+// rivals gives the earlier CRDs that share a name with this one and are no edition of it.
+func (d *definitions) rivals(crd *definition) []*definition {
+	if crd.role != reported {
+		return nil
+	}
+	var rivals []*definition
+	for _, name := range crd.claims() {
+		for _, other := range d.byName[name] {
+			if other.Document.Text("metadata", "name") != crd.Document.Text("metadata", "name") && inInputOrder(other, crd) < 0 {
+				rivals = append(rivals, other)
+			}
+		}
+	}
+	slices.SortFunc(rivals, inInputOrder)
+	rivals = slices.Compact(rivals)
+	return rivals[:min(len(rivals), maxRivals)]
+}
+
+// maxRivals keeps a folder of test CRDs, all of one kind, from giving a finding for each pair.
+const maxRivals = 8
+
+func neighbour(other *manifest.Document) *ast.Term {
 	return ast.ObjectTerm(
 		ast.Item(ast.StringTerm("name"), ast.StringTerm(other.Text("metadata", "name"))),
 		ast.Item(ast.StringTerm("names"), cmp.Or(other.Get(manifest.NewPath("spec", "names")), ast.InternedEmptyObject)),
 		ast.Item(ast.StringTerm("file"), ast.StringTerm(other.File)),
 		ast.Item(ast.StringTerm("line"), ast.InternedTerm(other.Line)),
-		ast.Item(ast.StringTerm("together"), ast.InternedTerm(within(other) == within(of))),
 	)
 }

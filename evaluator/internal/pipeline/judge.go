@@ -136,4 +136,3 @@ func harm(findings []engine.Finding) []int {
 func refusesTheKind(f engine.Finding) bool {
 	return f.Effect == result.Rejected && (f.PathText == "apiVersion" || f.PathText == "kind")
 }
-

@@ -98,7 +98,9 @@ type task struct {
 	order int
 }
 
-func (t *task) load(ctx context.Context) (source.Batch, error) { return t.unit.Load(ctx, t.environment) }
+func (t *task) load(ctx context.Context) (source.Batch, error) {
+	return t.unit.Load(ctx, t.environment)
+}
 
 // tasks gives the units that are the same for every target, and sets the others aside.
 func (r *run) tasks(units source.Units, targetsFor func(string) []*target.Target, perTarget *[]*task) iter.Seq2[*task, error] {

@@ -50,10 +50,15 @@ func (f Fault) foundWhileDecoding() bool {
 // Same says whether two visits to one object, for different targets, give the rules the same answer.
 func (r *Result) Same(other *Result) bool {
 	return samePath(r.lost, other.lost) &&
-		slices.EqualFunc(r.Nodes, other.Nodes, func(a, b Node) bool { return a.Family == b.Family && samePath(a.path, b.path) }) &&
+		slices.EqualFunc(r.Nodes, other.Nodes, Node.SamePlace) &&
 		slices.EqualFunc(r.Faults, other.Faults, func(a, b Fault) bool {
 			return a.Cause == b.Cause && a.owner == b.owner && a.expected == b.expected && samePath(a.path, b.path)
 		})
+}
+
+// SamePlace says whether two nodes of one object are the same structure.
+func (n Node) SamePlace(other Node) bool {
+	return n.Family == other.Family && samePath(n.path, other.path)
 }
 
 func samePath(a, b []*ast.Term) bool { return slices.EqualFunc(a, b, (*ast.Term).Equal) }

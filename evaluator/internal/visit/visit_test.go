@@ -47,20 +47,25 @@ portable := {["nodes", key, item] | item := data.lib.crdpolicy.visit.nodes[key][
 result := {"only in Go": native - portable, "only in Rego": portable - native}
 result != {"only in Go": set(), "only in Rego": set()}`
 
-func TestTheTwinEqualsTheDefinition(t *testing.T) {
+func prepare(t *testing.T, definition, text string) rego.PreparedEvalQuery {
+	t.Helper()
 	catalog, err := engine.Builtin()
 	if err != nil {
 		t.Fatal(err)
 	}
-	options := []func(*rego.Rego){rego.Query(differences)}
-	for _, module := range catalog.Modules(engine.VisitPackage) {
+	options := []func(*rego.Rego){rego.Query(text)}
+	for _, module := range catalog.Modules(definition) {
 		options = append(options, rego.Module(module.File, module.Source))
 	}
 	query, err := rego.New(options...).PrepareForEval(context.Background())
 	if err != nil {
 		t.Fatal(err)
 	}
+	return query
+}
 
+func TestTheTwinEqualsTheDefinition(t *testing.T) {
+	query := prepare(t, engine.VisitPackage, differences)
 	causes := map[string]bool{}
 	for _, on := range resolve(t, "k8s-1.11", "k8s-1.25", "latest", "openshift-3.11") {
 		visitor, data := visit.New(on), ast.NewTerm(value(t, on))
