@@ -17,6 +17,7 @@ const (
 )
 
 type process struct {
+	id     int
 	log    string
 	stop   func()
 	exited chan struct{}
@@ -49,8 +50,13 @@ func (c *Cluster) Spawn(ctx context.Context, environment []string, program strin
 		_, _ = fmt.Fprintln(log, "exited:", command.Wait())
 		_ = log.Close()
 	}()
-	c.processes = append(c.processes, &process{log: log.Name(), exited: exited, stop: func() { kill(); <-exited }})
+	c.processes = append(c.processes, &process{id: command.Process.Pid, log: log.Name(), exited: exited, stop: func() { kill(); <-exited }})
 	return nil
+}
+
+// LastSpawned gives the id of the process that was started last.
+func (c *Cluster) LastSpawned() int {
+	return c.processes[len(c.processes)-1].id
 }
 
 // Await calls check until it succeeds. It gives up when one of the cluster's processes ends, or after some minutes.

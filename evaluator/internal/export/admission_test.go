@@ -10,7 +10,7 @@ import (
 	"github.com/crdpolicy/crdpolicy/internal/testcluster"
 )
 
-// newJob is a Job with a field of 1.25.
+// newJob is a Job with a field that 1.21 lacks.
 func newJob(name string) string {
 	return `{"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": "` + name + `"}, "spec": {
 		"podFailurePolicy": {"rules": [{"action": "FailJob", "onExitCodes": {"operator": "In", "values": [42]}}]},
@@ -25,7 +25,7 @@ func TestARealClusterIsHeldToAnOlderRelease(t *testing.T) {
 
 	t.Run("a Job with podFailurePolicy is denied", func(t *testing.T) {
 		output, err := g.Try(t, newJob("later"), "kubectl", "apply", "-f-")
-		if err == nil || !strings.Contains(output, "field/unknown: spec.podFailurePolicy: podFailurePolicy arrives in 1.25") ||
+		if err == nil || !strings.Contains(output, "field/unknown: spec.podFailurePolicy: podFailurePolicy arrives in 1.26") ||
 			!strings.Contains(output, "Fix: remove it") || strings.Count(output, "[k8s-1.21-") != 1 {
 			t.Errorf("got %v: %s", err, output)
 		}

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -35,7 +36,7 @@ func BenchmarkReview(b *testing.B) {
 			{"create", subject.object, "null"}, {"update", subject.object, subject.object}, {"update-with-old-fault", faulty, faulty},
 		} {
 			b.Run(subject.name+"/"+c[0], func(b *testing.B) {
-				review := admissionReview(b, c[1], c[2])
+				review, before := admissionReview(b, c[1], c[2]), cpuMilliseconds(g.LastSpawned())
 				for b.Loop() {
 					if !admitted(b, client, g.admitURL, review) {
 						b.Fatal("denied")
@@ -44,9 +45,26 @@ func BenchmarkReview(b *testing.B) {
 				const webhookTimeoutSeconds = 3
 				b.ReportMetric(100*b.Elapsed().Seconds()/float64(b.N)/webhookTimeoutSeconds, "%-of-timeout")
 				b.ReportMetric(float64(len(c[1]))/1000, "kB")
+				if spent := cpuMilliseconds(g.LastSpawned()) - before; spent > 0 {
+					b.ReportMetric(spent/float64(b.N), "cpu-ms/op")
+				}
 			})
 		}
 	}
+}
+
+// cpuMilliseconds gives the time that a process has run, which a busy machine hardly stretches. It is 0 except on Linux.
+func cpuMilliseconds(process int) (total float64) {
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", process))
+	if err != nil {
+		return 0
+	}
+	const userTicks, systemTicks, tickMilliseconds = 13, 14, 10
+	for _, field := range strings.Fields(string(stat))[userTicks : systemTicks+1] {
+		ticks, _ := strconv.ParseFloat(field, 64)
+		total += ticks * tickMilliseconds
+	}
+	return total
 }
 
 func admissionReview(b *testing.B, object, old string) string {

@@ -31,8 +31,6 @@ func startGuarded(t testing.TB, options testcluster.Options, auditSeconds int) *
 		t.Skipf("skipped: set %s to deploy/gatekeeper.yaml of Gatekeeper's source", gatekeeperManifest)
 	}
 	g := &guarded{Cluster: testcluster.ForTest(t, testcluster.Current, options)}
-	addresses := must(testcluster.FreeAddresses(t.Context(), 3))(t)
-	g.admitURL = fmt.Sprintf("https://%s/v1/admit", addresses[0])
 
 	var definitions []string
 	var webhook map[string]any
@@ -50,6 +48,8 @@ func startGuarded(t testing.TB, options testcluster.Options, auditSeconds int) *
 	g.kubectl(t, "", "create", "serviceaccount", "--namespace=gatekeeper-system", "gatekeeper")
 	g.kubectl(t, "", "run", "--namespace=gatekeeper-system", "gatekeeper", "--image=none", `--overrides={"spec": {"serviceAccountName": "gatekeeper"}}`)
 
+	addresses := must(testcluster.FreeAddresses(t.Context(), 3))(t)
+	g.admitURL = fmt.Sprintf("https://%s/v1/admit", addresses[0])
 	environment := []string{"KUBECONFIG=" + g.Kubeconfig(testcluster.Admin), "POD_NAME=gatekeeper", "POD_NAMESPACE=gatekeeper-system"}
 	err := g.Spawn(t.Context(), environment, controller,
 		"--operation=webhook", "--operation=status", "--operation=generate", "--operation=audit",
