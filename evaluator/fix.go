@@ -116,6 +116,6 @@ func (h fixHost) Evaluate(ctx context.Context, overlay map[string][]byte, observ
 	return inputs, report, err
 }
 
-func (h fixHost) Open(ctx context.Context, folder string) (*source.Source, error) {
-	return h.open(ctx, source.Options{Paths: []string{folder}})
+func (h fixHost) Open(ctx context.Context, folder string, overlay map[string][]byte) (*source.Source, error) {
+	return h.open(ctx, source.Options{Paths: []string{folder}, Overlay: overlay})
 }

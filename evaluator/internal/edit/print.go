@@ -205,11 +205,12 @@ func (p *printer) flow(n *Node, by shift, margin string, multiline bool) {
 		return
 	}
 	form := layout{multiline: multiline && len(n.fields) > 0, margin: margin + p.flowStep}
+	tailBy := by
 	if n.layout != nil && (len(n.fields) == 0 || n.layout.filled || strings.Contains(n.layout.tail, "#")) {
 		form = *n.layout
 		form.margin = by.of(form.margin)
 	} else if form.multiline {
-		form.tail = p.lineEnd + by.from + strings.TrimPrefix(margin, by.to)
+		form.tail, tailBy = p.lineEnd+margin, shift{}
 	}
 	if !form.multiline {
 		form.margin = margin
@@ -234,7 +235,7 @@ func (p *printer) flow(n *Node, by shift, margin string, multiline bool) {
 			p.write(",")
 		}
 	}
-	p.copy(form.tail, by)
+	p.copy(form.tail, tailBy)
 	p.write(brackets[1:])
 }
 

@@ -3,8 +3,6 @@ package fix
 import (
 	"context"
 	"fmt"
-	"maps"
-	"reflect"
 	"slices"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/edit"
@@ -28,7 +26,12 @@ func (f *fixer) admit(ctx context.Context, steps []*step) error {
 		}
 
 		causes := causesOf(steps)
-		harms := append(next.newErrors(f.current), f.changedBuilds(next, causes)...)
+		harms := append(next.newErrors(f.current), changedBuilds(f.current.built, next.built, causes)...)
+		if len(harms) == 0 {
+			if harms, err = f.changedOutsideBuilds(ctx, texts, steps, causes); err != nil {
+				return err
+			}
+		}
 		switch {
 		case len(harms) == 0:
 			for in, text := range texts {
@@ -71,49 +74,6 @@ func blame(harms []harm, causes map[identity][]*step) bool {
 		}
 	}
 	return found
-}
-
-// changedBuilds holds each kustomization to giving what it gave before, but for the mends themselves.
-// That shows a patch that no longer applies, or no longer fits.
-func (f *fixer) changedBuilds(next *survey, causes map[identity][]*step) []harm {
-	var harms []harm
-	for _, id := range slices.SortedFunc(maps.Keys(f.current.built), identity.compare) {
-		if next.built[id] == nil {
-			// The whole build has failed, and this object need not be why.
-			harms = append(harms, harm{identity{file: id.file}, "the " + id.build + " would no longer build"})
-			continue
-		}
-		want, got := edit.Plain(f.current.built[id]), edit.Plain(next.built[id])
-		for _, s := range causes[id] {
-			s.mend.change(want)
-			// A workload's default labels are its template's, which a patch may have added to. Nothing selects by them.
-			want.Get("metadata").Remove("labels")
-			got.Get("metadata").Remove("labels")
-		}
-		if path, differs := difference(want.Value(), got.Value()); differs {
-			harms = append(harms, harm{id, fmt.Sprintf("the %s would give %s %s another %s", id.build, id.kind, id.name, path)})
-		}
-	}
-	return harms
-}
-
-// difference gives the first path at which two values differ.
-func difference(a, b any) (path string, differs bool) {
-	left, isMap := a.(map[string]any)
-	right, bothAreMaps := b.(map[string]any)
-	if !isMap || !bothAreMaps {
-		return "", !reflect.DeepEqual(a, b)
-	}
-	keys := slices.AppendSeq(slices.Collect(maps.Keys(left)), maps.Keys(right))
-	slices.Sort(keys)
-	for _, key := range slices.Compact(keys) {
-		if below, differs := difference(left[key], right[key]); differs && below != "" {
-			return key + "." + below, true
-		} else if differs {
-			return key, true
-		}
-	}
-	return "", false
 }
 
 // editAll gives the texts that the steps make, or refuses the steps whose edits fail and reports false.

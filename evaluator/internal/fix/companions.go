@@ -18,11 +18,11 @@ func (f *fixer) findCompanions(ctx context.Context, s *step) error {
 	document := s.file.documents[s.index]
 	patches := f.current.source.PatchesFor(document)
 
-	surroundings, err := f.surroundingsOf(ctx, s.file.real)
-	if err != nil {
-		return err
-	}
-	if surroundings != nil {
+	if root := surroundingsOf(s.file.real); root != "" {
+		surroundings, err := f.open(ctx, root)
+		if err != nil {
+			return err
+		}
 		for _, patch := range surroundings.PatchesFor(document) {
 			if !slices.ContainsFunc(patches, func(seen source.Patch) bool { return seen.Kustomization == patch.Kustomization }) {
 				s.outcome.Reason = fmt.Sprintf("%s patches it, and would have to move too; run fix on a folder that holds both", relative(patch.Kustomization))
@@ -61,9 +61,9 @@ func (f *fixer) findCompanions(ctx context.Context, s *step) error {
 	return nil
 }
 
-// surroundingsOf opens the tree in which overlays of a file may lie: its repository, or else the working folder.
-// It gives nil where no kustomization could list the file.
-func (f *fixer) surroundingsOf(ctx context.Context, file string) (*source.Source, error) {
+// surroundingsOf gives the tree in which overlays of a file may lie: its repository, or else the working folder.
+// It gives "" where no kustomization could list the file.
+func surroundingsOf(file string) string {
 	root, mayBeListed := "", false
 	for dir := filepath.Dir(file); root == "" && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		mayBeListed = mayBeListed || kustomizationIn(dir) != ""
@@ -73,12 +73,17 @@ func (f *fixer) surroundingsOf(ctx context.Context, file string) (*source.Source
 	}
 	root = cmp.Or(root, render.RealPath("."))
 	if !mayBeListed || !render.Within(root, file) {
-		return nil, nil //nolint:nilnil // There is nothing to open.
+		return ""
 	}
+	return root
+}
+
+// open reads a tree once, as it is stored.
+func (f *fixer) open(ctx context.Context, root string) (*source.Source, error) {
 	if f.surroundings[root] == nil {
-		opened, err := f.host.Open(ctx, root)
+		opened, err := f.host.Open(ctx, root, nil)
 		if err != nil {
-			return nil, fmt.Errorf("look for overlays of %s: %w", relative(file), err)
+			return nil, fmt.Errorf("look for overlays in %s: %w", relative(root), err)
 		}
 		f.surroundings[root] = opened
 	}

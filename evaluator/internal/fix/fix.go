@@ -16,7 +16,7 @@ type Host interface {
 	// Evaluate checks the user's paths, with the overlay's bytes in the place of those files.
 	Evaluate(ctx context.Context, overlay map[string][]byte, observe func(*pipeline.Verdict)) (*source.Source, *result.Report, error)
 	// Open reads a folder that may be wider than the user's paths.
-	Open(ctx context.Context, folder string) (*source.Source, error)
+	Open(ctx context.Context, folder string, overlay map[string][]byte) (*source.Source, error)
 }
 
 // Outcome is what became of one mend.
@@ -90,6 +90,12 @@ func Run(ctx context.Context, host Host) (*Result, error) {
 
 // survey evaluates the files as they are so far, with further texts in the place of some.
 func (f *fixer) survey(ctx context.Context, texts map[*file][]byte) (s *survey, err error) {
+	s = newSurvey()
+	s.source, s.report, err = f.host.Evaluate(ctx, f.overlay(texts), s.observe)
+	return s, err
+}
+
+func (f *fixer) overlay(texts map[*file][]byte) map[string][]byte {
 	overlay := map[string][]byte{}
 	for _, in := range f.files {
 		if text, isEdited := texts[in]; isEdited {
@@ -98,9 +104,7 @@ func (f *fixer) survey(ctx context.Context, texts map[*file][]byte) (s *survey, 
 			overlay[in.real] = in.encoding.Encode(in.text)
 		}
 	}
-	s = newSurvey()
-	s.source, s.report, err = f.host.Evaluate(ctx, overlay, s.observe)
-	return s, err
+	return overlay
 }
 
 func (f *fixer) result(steps []*step) *Result {

@@ -95,7 +95,7 @@ func (f *fixer) place(w wish) (keys []stepKey, obstacle string) {
 	case w.mend == "":
 		return nowhere, fmt.Sprintf("%s has no version to move it to; %s", w.target.Title, w.advice)
 	case w.document.Rendered:
-		return nowhere, "a chart renders it, and fix does not edit templates"
+		return nowhere, "it is part of a chart, and fix does not write to charts"
 	}
 	in, err := f.files.open(w.document.File)
 	if err != nil {

@@ -35,9 +35,8 @@ type survey struct {
 	wishes []wish
 	// targets are those that an object is judged on.
 	targets map[identity][]*target.Target
-	// built holds the objects of kustomizations.
-	built  map[identity]*manifest.Document
-	errors map[fault][]result.Violation
+	built   built
+	errors  map[fault][]result.Violation
 	// unjudged holds the objects that a target refuses or could not judge, which hides their other faults.
 	unjudged map[judgement]bool
 }
@@ -66,7 +65,7 @@ type fault struct {
 
 func newSurvey() *survey {
 	return &survey{
-		targets: map[identity][]*target.Target{}, built: map[identity]*manifest.Document{},
+		targets: map[identity][]*target.Target{}, built: built{},
 		errors: map[fault][]result.Violation{}, unjudged: map[judgement]bool{},
 	}
 }

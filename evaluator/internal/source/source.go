@@ -134,6 +134,16 @@ func partition[T any](items []T, test func(T) bool) (passed, failed []T) {
 	return passed, failed
 }
 
+// BuildsUsing gives the charts and kustomizations that read any of the files, given by their real paths.
+func (s *Source) BuildsUsing(files []string) (units []Unit) {
+	for _, b := range s.builds {
+		if b.uses(files) {
+			units = append(units, b.Unit)
+		}
+	}
+	return units
+}
+
 // Units gives the work. It may be called again.
 func (s *Source) Units() Units {
 	return s.units(s.builds, s.plain)
