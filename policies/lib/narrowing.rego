@@ -153,7 +153,7 @@ _tightens(keyword, old, new) if {
 _tightens(keyword, old, new) if {
 	_fewest[keyword] in types(old)
 	new[keyword] > object.get(old, keyword, 0)
-	not _enough_required(keyword, old, new[keyword])
+	not _at_least(keyword, old, new[keyword])
 }
 
 _numeric(node) if "integer" in types(node)
@@ -196,7 +196,9 @@ _at_most("maxProperties", old, limit) if {
 	count(old.properties) <= limit
 }
 
-_enough_required("minProperties", old, least) if count({name | some name in old.required}) >= least
+_at_least("minLength", old, 1) if breaks("pattern", old, "")
+
+_at_least("minProperties", old, least) if count({name | some name in old.required}) >= least
 
 _narrows_format(old, new) if {
 	"string" in types(old)
