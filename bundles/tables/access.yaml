@@ -81,7 +81,7 @@ fields:
     matchPolicy: *match-policy
   admissionregistration.ParamKind:
     apiVersion: {required: true, format: api-version}
-    kind: *required
+    kind: {required: true, format: kind-name}
   admissionregistration.Validation:
     expression: *expression
     message: {format: one-line}
@@ -90,7 +90,7 @@ fields:
     name: {required: true, format: c-identifier}
     expression: *expression
   admissionregistration.AuditAnnotation:
-    key: *required
+    key: {required: true, format: label-value}
     valueExpression: *expression
   admissionregistration.ValidatingAdmissionPolicyBinding:
     spec: *required
@@ -137,6 +137,8 @@ fields:
     runAsGroup: {gate: RunAsGroup}
     allowedProcMountTypes: {gate: ProcMountType, enum: [Default, Unmasked]}
     allowedCSIDrivers: {gate: CSIInlineVolume}
+    allowedUnsafeSysctls: {format: sysctl-pattern}
+    forbiddenSysctls: {format: sysctl-pattern}
     volumes:
       enum: [
         "*", awsElasticBlockStore, azureDisk, azureFile, cephFS, cinder, configMap, csi, downwardAPI, emptyDir, {value: ephemeral, since: 1.19},
@@ -156,6 +158,10 @@ fields:
     max: {min: 0}
   policy.AllowedHostPath:
     pathPrefix: {required: true, format: path-without-backsteps}
+  policy.AllowedCSIDriver:
+    name: {required: true, format: csi-driver}
+  policy.RuntimeClassStrategyOptions:
+    defaultRuntimeClassName: {pointer: true, format: dns-subdomain}
   policy.AllowedFlexVolume:
     driver: *required
 
@@ -165,11 +171,19 @@ formats:
     maxLength: 253
     must: be a lower-case domain name of at least three parts, such as check.example.com
   webhook-url:
-    patterns: ['^(?i:https)://[^/?#@\s]+(/[^?#]*)?\??#?$']
+    patterns: ['^(?i:https)://([^/?#@\s]*[:\]]\d*|[^/?#@\s:]+)(/[^?#]*)?\??#?$']
     must: start with https:// and a host, and have no user, query or fragment
   webhook-path:
     patterns: ['^(/[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)*/?$']
     must: start with '/', and have only lower-case letters, digits, hyphens and dots between slashes
+  kind-name:
+    patterns: ['^[A-Za-z]([-A-Za-z0-9]*[A-Za-z0-9])?$']
+    maxLength: 63
+    must: be letters, digits and hyphens, and start with a letter
+  sysctl-pattern:
+    patterns: ['^([a-z0-9]([-_a-z0-9]*[a-z0-9])?[./])*(([a-z0-9][-_a-z0-9]*)?\*|[a-z0-9]([-_a-z0-9]*[a-z0-9])?)$']
+    maxLength: 253
+    must: be the name of a sysctl, or the start of one and *, such as net.core.*
   not-blank:
     patterns: ['\S']
     must: not be blank

@@ -1,5 +1,5 @@
-# ConfigMaps, Secrets, and the objects that share out a cluster: quotas, limits, priorities, runtimes and flow control.
-# Source: kubernetes/kubernetes, pkg/apis/{core,scheduling,node,coordination,flowcontrol}/validation, and the recorded verdicts.
+# ConfigMaps, Secrets, and the objects that share out a cluster: quotas, limits, priorities and runtimes.
+# Source: kubernetes/kubernetes, pkg/apis/{core,scheduling,node,coordination}/validation, and the recorded verdicts.
 fields:
   core.ConfigMap:
     data: &keys {keyFormat: config-key}
@@ -48,35 +48,6 @@ fields:
     leaseTransitions: {min: 0}
     strategy: {gate: CoordinatedLeaderElection}
     preferredHolder: {gate: CoordinatedLeaderElection}
-
-  flowcontrol.FlowSchemaSpec:
-    matchingPrecedence: {min: 1, max: 10000}
-    priorityLevelConfiguration: *required
-  flowcontrol.PriorityLevelConfigurationReference:
-    name: {required: true, format: dns-subdomain}
-  flowcontrol.FlowDistinguisherMethod:
-    type: {required: true, enum: [ByUser, ByNamespace]}
-  flowcontrol.PolicyRulesWithSubjects:
-    subjects: *required
-  flowcontrol.Subject:
-    kind: {required: true, enum: [User, Group, ServiceAccount]}
-  flowcontrol.ResourcePolicyRule:
-    verbs: *required
-    apiGroups: *required
-    resources: *required
-  flowcontrol.NonResourcePolicyRule:
-    verbs: *required
-    nonResourceURLs: *required
-  flowcontrol.PriorityLevelConfigurationSpec:
-    type: {required: true, enum: [Limited, Exempt]}
-    exempt: {serverSet: true}
-  flowcontrol.LimitedPriorityLevelConfiguration:
-    nominalConcurrencyShares: {min: 0}
-    lendablePercent: {default: 0, min: 0, max: 100}
-    borrowingLimitPercent: {min: 0}
-    limitResponse: *required
-  flowcontrol.LimitResponse:
-    type: {required: true, enum: [Queue, Reject]}
 
 formats:
   quota-resource:

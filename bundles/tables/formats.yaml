@@ -45,8 +45,8 @@ formats:
     must: be a whole number, or a percentage such as 25%
   # Leading zeros pass, as they do in the server's lenient parser. The IPv6 half admits a few malformed addresses.
   ip:
-    patterns: ['^((0*(25[0-5]|2[0-4]\d|1?\d?\d)\.){3}0*(25[0-5]|2[0-4]\d|1?\d?\d)|[0-9a-fA-F:]*::[0-9a-fA-F:.]*|([0-9a-fA-F]+:){6}[0-9a-fA-F]+[:.][0-9a-fA-F.]+)$']
+    patterns: ['^((0*(25[0-5]|2[0-4]\d|1?\d?\d)\.){3}0*(25[0-5]|2[0-4]\d|1?\d?\d)|[0-9a-fA-F:]*::[0-9a-fA-F:.]*|([0-9a-fA-F]+:){6}[0-9a-fA-F]+[:.][0-9a-fA-F.]+)$', &one-gap '^([^:]+(:[^:]+)*)?(::([^:]+(:[^:]+)*)?)?$']
     must: be an IP address, such as 10.9.8.7 or 2001:db8::1
   cidr:
-    patterns: ['^((0*(25[0-5]|2[0-4]\d|1?\d?\d)\.){3}0*(25[0-5]|2[0-4]\d|1?\d?\d)/0*(3[0-2]|[12]?\d)|([0-9a-fA-F:]*::[0-9a-fA-F:.]*|([0-9a-fA-F]+:){6}[0-9a-fA-F]+[:.][0-9a-fA-F.]+)/0*(12[0-8]|1[01]\d|\d?\d))$']
+    patterns: ['^((0*(25[0-5]|2[0-4]\d|1?\d?\d)\.){3}0*(25[0-5]|2[0-4]\d|1?\d?\d)/0*(3[0-2]|[12]?\d)|([0-9a-fA-F:]*::[0-9a-fA-F:.]*|([0-9a-fA-F]+:){6}[0-9a-fA-F]+[:.][0-9a-fA-F.]+)/0*(12[0-8]|1[01]\d|\d?\d))$', *one-gap]
     must: be an address range, such as 10.9.8.0/24 or 2001:db8::/64

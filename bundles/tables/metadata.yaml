@@ -98,8 +98,11 @@ tables:
   discarded_fields:
     - {family: meta.ObjectMeta, field: clusterName}
     - {family: core.ServiceAccountSecret, field: apiVersion}
+    - {family: core.ServiceAccountSecret, field: fieldPath}
     - {family: core.ServiceAccountSecret, field: kind}
     - {family: core.ServiceAccountSecret, field: namespace}
+    - {family: core.ServiceAccountSecret, field: resourceVersion}
+    - {family: core.ServiceAccountSecret, field: uid}
     - {family: core.VolumeResourceRequirements, field: claims}
     - {family: discovery.Endpoint, field: deprecatedTopology}
 

@@ -8,7 +8,7 @@ fields:
     ports: {unique: name}
     selector: {keyFormat: qualified-name, format: label-value}
     clusterIP: {format: cluster-ip}
-    clusterIPs: {serverSet: true}
+    clusterIPs: [{serverSet: true}, {when: IPv6DualStack, format: cluster-ip}]
     externalIPs: {format: ip}
     sessionAffinity: {enum: [ClientIP, None]}
     externalTrafficPolicy: {default: Cluster, enum: [Cluster, Local]}
@@ -53,12 +53,16 @@ fields:
   discovery.EndpointHints:
     forZones: {unique: name}
     forNodes: {gate: PreferSameTrafficDistribution, unique: name}
+  discovery.ForZone:
+    name: {format: label-value}
+  discovery.ForNode:
+    name: {required: true, format: dns-subdomain}
   discovery.EndpointConditions:
     serving: {gate: EndpointSliceTerminatingCondition}
     terminating: {gate: EndpointSliceTerminatingCondition}
   discovery.EndpointPort:
     name: {format: dns-label}
-    protocol: {enum: [TCP, UDP, SCTP]}
+    protocol: {pointer: true, enum: [TCP, UDP, SCTP]}
     appProtocol: {pointer: true, format: qualified-name}
 
   networking.Ingress:
@@ -97,7 +101,7 @@ fields:
     apiGroup: {pointer: true, format: dns-subdomain}
     kind: {required: true, format: path-segment}
     name: {required: true, format: path-segment}
-    scope: {gate: IngressClassNamespacedParams, default: Cluster, enum: [Cluster, Namespace]}
+    scope: {gate: IngressClassNamespacedParams, default: Cluster, pointer: true, enum: [Cluster, Namespace]}
     namespace: {gate: IngressClassNamespacedParams, format: dns-label}
 
   networking.NetworkPolicySpec:
@@ -109,6 +113,8 @@ fields:
   networking.IPBlock:
     cidr: {required: true, format: cidr}
     except: {format: cidr}
+  networking.ServiceCIDR:
+    spec: {required: true}
   networking.ServiceCIDRSpec:
     cidrs: {required: true, format: cidr}
 
@@ -121,8 +127,8 @@ formats:
     maxLength: 253
     must: be a lower-case DNS name such as app.example.com or *.example.com
   ingress-host:
-    # The second pattern passes all but four groups of digits.
-    patterns: [*host, '[^0-9.]|^[^.]*(\.[^.]*){0,2}$|(\..*){4}']
+    # The second pattern passes all but four numbers up to 255.
+    patterns: [*host, '[^0-9.]|^[^.]*(\.[^.]*){0,2}$|(\..*){4}|25[6-9]|2[6-9]\d|[3-9]\d\d|[1-9]\d{3}']
     maxLength: 253
     must: be a lower-case DNS name such as app.example.com or *.example.com, with no port, and not an IP address
   ingress-controller:
@@ -140,4 +146,5 @@ behaviours:
   external_ips_take_traffic_policy: {since: 1.28, source: the recorded verdicts of 1.25 and 1.29}
   kubelet_port_reserved: {until: 1.32}
   external_names_drop_traffic_policy: {since: 1.24}
+  canonical_endpoint_addresses: {since: 1.33}
   fqdn_endpoints_deprecated: {since: 1.27}

@@ -10,6 +10,7 @@ fields:
     resizePolicy: {gate: InPlacePodVerticalScaling, unique: resourceName}
     restartPolicy: {when: ContainerRestartRules, pointer: true, enum: [Always, OnFailure, Never]}
     restartPolicyRules: {gate: ContainerRestartRules}
+    readinessProbe: {as: core.ReadinessProbe}
     startupProbe: {gate: StartupProbe}
     volumeMounts: {unique: mountPath}
     volumeDevices: {gate: BlockVolume, unique: devicePath}
@@ -28,7 +29,9 @@ fields:
     operator: {required: true, enum: [In, NotIn]}
 
   core.ContainerResources:
-    limits: &amounts {keyFormat: container-resource, format: resource-amount, min: 0}
+    limits: &amounts
+      - {keyFormat: container-resource, format: resource-amount, min: 0}
+      - {until: 1.9, unless: LocalStorageCapacityIsolation, keyFormat: container-resource-without-storage}
     requests: *amounts
     claims: {gate: DynamicResourceAllocation}
   core.ResourceClaim:
@@ -70,12 +73,15 @@ fields:
     name: {required: true, format: env-source-name}
   core.SecretEnvSource: *env-source
 
-  core.Probe:
+  # The server never drops the grace period of a readiness probe, whatever the gate.
+  core.ReadinessProbe: &probe
     initialDelaySeconds: {min: 0}
     timeoutSeconds: {min: 0}
     periodSeconds: {min: 0}
     successThreshold: {min: 0}
     failureThreshold: {min: 0}
+  core.Probe:
+    <<: *probe
     terminationGracePeriodSeconds: {gate: ProbeTerminationGracePeriod, pointer: true, min: 1}
   core.Lifecycle:
     stopSignal: {gate: ContainerStopSignals}

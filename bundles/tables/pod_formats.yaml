@@ -57,6 +57,9 @@ formats:
     patterns:
       - '^(cpu|memory|ephemeral-storage|(hugepages-|[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)$'
     must: be cpu, memory, ephemeral-storage, hugepages-SIZE, or a name with a domain such as nvidia.com/gpu
+  container-resource-without-storage:
+    patterns: ['^(cpu|memory|hugepages-.+|.+/.+)$']
+    must: be cpu, memory, hugepages-SIZE, or a name with a domain such as nvidia.com/gpu; ephemeral-storage arrives in 1.10
   pod-resource:
     patterns: ['^(cpu|memory|hugepages-[A-Za-z0-9.]+)$']
     must: be cpu, memory or hugepages-SIZE
@@ -95,8 +98,9 @@ formats:
     maxLength: 65536
     must: not be empty
   windows-user:
-    patterns: ['^([^\\]{0,255}\\)?[^"/\\:;|=,+*?<>@\[\]]{1,104}$', '^[^[:cntrl:]]*$', '[^. \\][^\\]*$']
-    must: be USER or DOMAIN\USER, with none of "/:;|=,+*?<>@[] in the user
+    patterns: ['^([^\\]{0,255}\\)?[^"/\\:;|=,+*?<>@\[\]]{1,104}$', '^[^[:cntrl:]]*$', '[^. \\][^\\]*$',
+      '^[^\\]*$|^([^\\/:*?"<>|.][^\\/:*?"<>|]{0,14}|[a-zA-Z0-9]([-a-zA-Z0-9]{0,61}[a-zA-Z0-9])?(\.[a-zA-Z0-9]([-a-zA-Z0-9]{0,61}[a-zA-Z0-9])?)*)\\']
+    must: be USER or DOMAIN\USER, with a NetBIOS or DNS name as the domain and none of "/:;|=,+*?<>@[] in the user
   iscsi-name:
     patterns: ['^(iqn\.\d{4}-\d{2}\.[[:alnum:].-]+:[^,;*&$|\s]+|(eui|naa).([[:alnum:]]{16}|[[:alnum:]]{32}))$']
     must: be an iSCSI name such as iqn.2001-04.com.example:disk1, or start with eui. or naa.

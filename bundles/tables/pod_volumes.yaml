@@ -37,8 +37,8 @@ fields:
     pullPolicy: {enum: [Always, IfNotPresent, Never]}
   core.CSIVolumeSource:
     driver: {required: true, format: inline-csi-driver}
-    nodePublishSecretRef: {as: core.CSISecretReference}
-  core.CSISecretReference:
+    nodePublishSecretRef: {as: core.InlineCSISecretReference}
+  core.InlineCSISecretReference:
     name: {required: true, format: dns-subdomain}
 
   core.SecretVolumeSource:

@@ -19,9 +19,10 @@ fields:
   core.VolumeResourceRequirements:
     claims: {below: decoded}
   core.VolumeDataSourceRef:
+    apiGroup: {since: 1.29, format: dns-subdomain}
     kind: *required
     name: *required
-    namespace: {format: dns-label}
+    namespace: {when: CrossNamespaceVolumeDataSource, format: dns-label}
 
   core.PersistentVolume:
     spec: *required
@@ -59,19 +60,26 @@ fields:
   core.AzureFilePersistentVolumeSource:
     secretName: *required
     shareName: *required
+    secretNamespace: {pointer: true, format: not-empty}
   core.CephFSPersistentVolumeSource:
     monitors: *required
   core.CinderPersistentVolumeSource:
     volumeID: *required
+    secretRef: {as: core.FullSecretReference}
+  core.FullSecretReference:
+    name: *required
+    namespace: *required
   core.FlexPersistentVolumeSource:
     driver: *required
   core.GlusterfsPersistentVolumeSource:
     endpoints: *required
     path: *required
+    endpointsNamespace: {pointer: true, format: dns-label}
   core.ISCSIPersistentVolumeSource:
     targetPortal: *required
     iqn: {required: true, format: iscsi-name}
-    initiatorName: {format: iscsi-name}
+    initiatorName: {pointer: true, format: iscsi-name}
+    secretRef: {as: core.VolumeSecretReference}
     lun: {min: 0, max: 255}
   core.RBDPersistentVolumeSource:
     monitors: *required
@@ -83,6 +91,7 @@ fields:
   core.StorageOSPersistentVolumeSource:
     volumeName: {required: true, format: dns-label}
     volumeNamespace: {format: dns-label}
+    secretRef: {as: core.FullSecretReference}
 
   storage.StorageClass:
     provisioner: {required: true, format: annotation-key}
@@ -119,10 +128,11 @@ fields:
   storage.VolumeAttachment:
     spec: *required
   storage.VolumeAttachmentSpec:
-    attacher: *required
+    attacher: [*required, {apiVersions: [storage.k8s.io/v1], format: csi-driver}]
     nodeName: {required: true, format: dns-subdomain}
     source: *required
   storage.VolumeAttachmentSource:
+    persistentVolumeName: [{pointer: true, format: not-empty}, {apiVersions: [storage.k8s.io/v1], format: dns-subdomain}]
     inlineVolumeSpec: {below: decoded}
   storage.VolumeAttributesClass:
     driverName: {required: true, format: annotation-key}

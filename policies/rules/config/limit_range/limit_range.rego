@@ -71,11 +71,12 @@ findings contains shape.fault(path, [key, name], message, sprintf("it must %s", 
 
 findings contains shape.fault(path, ["defaultRequest", name], message, "make them equal") if {
 	some [path, item] in visit.nodes["core.LimitRangeItem"]
+	defaults := object.union(object.get(item, "max", {}), object.get(item, "default", {}))
 	some name, request in item.defaultRequest
 	regex.match(`^hugepages-|/`, name)
 	not contains(name, "kubernetes.io/")
-	quantity.amount(request) < quantity.amount(item["default"][name])
-	message := sprintf("%s cannot be overcommitted, so its defaultRequest must equal its default", [name])
+	quantity.amount(request) < quantity.amount(defaults[name])
+	message := sprintf("%s cannot be overcommitted, so its defaultRequest must equal its default, or else its max", [name])
 }
 
 _ascending := ["min", "defaultRequest", "default", "max"]

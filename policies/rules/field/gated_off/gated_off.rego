@@ -17,6 +17,7 @@
 #           containers: [{name: web, image: nginx}]
 package lib.crdpolicy.rules.field.gated_off
 
+import data.lib.crdpolicy.claims
 import data.lib.crdpolicy.fields
 import data.lib.crdpolicy.gates
 import data.lib.crdpolicy.tree
@@ -24,8 +25,13 @@ import data.lib.crdpolicy.visit
 
 findings contains _finding(fault, tree.field(fault)) if some fault in visit.faults.gated
 
-_finding(fault, field) := gates.refused(fault.path, fault.field, field.gatedOff) if {
+# The server does not validate the template of an older StatefulSet, and refuses its pods instead.
+_finding(fault, field) := object.union(refusal, {"effect": "hazard"}) if {
+	field.gateRefuses
+	visit.nodes["apps.StatefulSetTemplate"]
+	refusal := gates.refused(fault.path, sprintf("each pod with %s", [fault.field]), field.gatedOff)
+} else := gates.refused(fault.path, fault.field, field.gatedOff) if {
 	field.gateRefuses
 } else := object.union(finding, {"message": concat("; ", array.concat([finding.message], fields.loss(fault)))}) if {
-	finding := gates.dropped(fault.path, fault.field, field.gatedOff)
+	finding := claims.loss(gates.dropped(fault.path, fault.field, field.gatedOff))
 }

@@ -30,3 +30,8 @@ test_some_gates_refuse if {
 }
 
 test_no_fault if gated_off.findings == set() with visit.faults as {}
+
+test_unvalidated_template if {
+	some finding in _findings({"gatedOff": "Other", "gateRefuses": true}, 1) with visit.nodes as {"apps.StatefulSetTemplate": {[[], {}]}}
+	[finding.effect, finding.message] == ["hazard", "Kubernetes 1.20 refuses each pod with size: the gate Other is off"]
+}

@@ -17,6 +17,7 @@
 #       + - {addresses: [{ip: 192.0.2.7}], ports: [{port: 5432}]}
 package lib.crdpolicy.rules.network.endpoint_address
 
+import data.lib.crdpolicy.host
 import data.lib.crdpolicy.shape
 import data.lib.crdpolicy.visit
 import data.lib.crdpolicy.words
@@ -37,14 +38,27 @@ findings contains _unreachable(path, address) if {
 
 findings contains shape.fault(path, [], sprintf("%s is no %s address", [words.quote(address), type]), "change it, or addressType") if {
 	some [path, type, address] in _in_slices
-	pattern := {"IPv4": `^\d+(\.\d+){3}$`, "IPv6": `^[0-9a-fA-F:.]*:[0-9a-fA-F:.]*$`, "FQDN": `^[-a-z0-9]+(\.[-a-z0-9]+)+\.?$`}[type]
+	pattern := _address_patterns[type]
 	not regex.match(pattern, address)
+}
+
+findings contains shape.fault(path, [], sprintf("%s is not in its canonical form", [address]), fix) if {
+	host.target.behaviours.canonical_endpoint_addresses
+	some [path, "IPv6", address] in _in_slices
+	regex.match(`[A-F]|(^|:)0([0-9a-f]|::)|::0|^([^:]+:)*0:0(:[^:]+)*$`, address)
+	fix := "write it in lower case, with no leading zeros, and :: for the longest run of zeros"
 }
 
 findings contains shape.fault(path, [], "the subset has no address", "add addresses or notReadyAddresses, or remove the subset") if {
 	some [path, subset] in visit.nodes["core.EndpointSubset"]
 	not shape.given(subset, "addresses")
 	not shape.given(subset, "notReadyAddresses")
+}
+
+_address_patterns := {
+	"IPv4": `^(0*(25[0-5]|2[0-4]\d|1?\d?\d)(\.|$)){4}$`,
+	"IPv6": `^[0-9a-fA-F:.]*:[0-9a-fA-F:.]*$`,
+	"FQDN": `^[-a-z0-9]+(\.[-a-z0-9]+)+\.?$`,
 }
 
 _in_slices := [[["endpoints", i, "addresses", j], slice.addressType, address] |

@@ -18,6 +18,7 @@
 package lib.crdpolicy.rules.network.ingress_backend
 
 import data.lib.crdpolicy.host
+import data.lib.crdpolicy.ingresses
 import data.lib.crdpolicy.shape
 import data.lib.crdpolicy.visit
 
@@ -28,14 +29,17 @@ findings contains shape.fault(path, [], "the Ingress has neither rules nor a def
 	not spec.backend
 }
 
-findings contains shape.exactly_one(path, backend, "a backend", _kinds_of_backend) if {
+findings contains finding if {
 	some [path, backend] in visit.nodes["networking.IngressBackend"]
+	finding := shape.exactly_one(path, backend, "a backend", _kinds_of_backend)
+	not ingresses.unvalidated(path)
 }
 
 findings contains shape.fault(path, ["servicePort"], "servicePort is required", "set it to the port's name or number") if {
 	some [path, backend] in visit.nodes["networking.IngressBackend"]
 	shape.given(backend, "serviceName")
 	not shape.given(backend, "servicePort")
+	not ingresses.unvalidated(path)
 }
 
 findings contains shape.exactly_one(path, port, "a backend's port", ["name", "number"]) if {

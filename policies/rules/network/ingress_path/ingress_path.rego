@@ -23,6 +23,7 @@
 package lib.crdpolicy.rules.network.ingress_path
 
 import data.lib.crdpolicy.host
+import data.lib.crdpolicy.ingresses
 import data.lib.crdpolicy.shape
 import data.lib.crdpolicy.visit
 import data.lib.crdpolicy.words
@@ -31,6 +32,7 @@ findings contains shape.fault(path, ["path"], sprintf("the path %s %s", [words.q
 	some [path, route] in visit.nodes["networking.HTTPIngressPath"]
 	text := object.get(route, "path", "")
 	[fault, fix] := _fault(text, object.get(route, "pathType", "") in {"Exact", "Prefix"})
+	not ingresses.unvalidated(path)
 }
 
 # The second argument says whether the path is matched literally.

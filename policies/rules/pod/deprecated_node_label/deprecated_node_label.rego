@@ -6,6 +6,7 @@
 #   effect: deprecated
 #   triggers:
 #   - 'core.PodSpec.nodeSelector~beta\.|/master'
+#   - 'node.Scheduling.nodeSelector~beta\.|/master'
 #   - 'core.NodeSelectorRequirement.key~beta\.|/master'
 #   - 'core.PodAffinityTerm.topologyKey~beta\.'
 #   - 'core.TopologySpreadConstraint.topologyKey~beta\.'
@@ -39,6 +40,11 @@ findings contains finding if {
 _uses contains [array.concat(path, ["spec", "nodeSelector", label]), label] if {
 	some [path, template] in pods.templates
 	some label, _ in template.spec.nodeSelector
+}
+
+_uses contains [array.concat(path, ["nodeSelector", label]), label] if {
+	some [path, scheduling] in visit.nodes["node.Scheduling"]
+	some label, _ in scheduling.nodeSelector
 }
 
 _uses contains [array.concat(path, ["key"]), requirement.key] if some [path, requirement] in visit.nodes["core.NodeSelectorRequirement"]

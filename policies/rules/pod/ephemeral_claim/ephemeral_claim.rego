@@ -1,11 +1,11 @@
 # METADATA
-# title: An ephemeral volume's claim cannot be named
+# title: The claim that is made for a pod cannot be named
 # description: |
-#   The claim is named after the pod and the volume. So its template takes only labels and annotations, and the two names
-#   together must fit in 253 characters.
+#   The claim of an ephemeral volume or a ResourceClaimTemplate is named after the pod, so its template takes only labels
+#   and annotations. The names of the pod and the volume together must fit in 253 characters.
 # custom:
 #   effect: rejected
-#   triggers: [core.EphemeralVolumeSource]
+#   triggers: [core.EphemeralVolumeSource, core.ClaimTemplateMeta]
 #   example:
 #     target: k8s-1.34
 #     diff: |2
@@ -34,7 +34,7 @@ findings contains finding if {
 	some field in choice.given(metadata, object.keys(metadata) - {"labels", "annotations"})
 	finding := {
 		"path": array.concat(path, [field]),
-		"message": sprintf("an ephemeral volume's claim takes no %s, only labels and annotations", [field]),
+		"message": sprintf("the template of a claim takes no %s, only labels and annotations", [field]),
 		"fix": "remove it",
 	}
 }

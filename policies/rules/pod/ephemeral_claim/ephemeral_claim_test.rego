@@ -10,7 +10,7 @@ _findings(value) := found if {
 test_named if {
 	_findings({"name": "a"}) == {{
 		"path": ["metadata", "name"],
-		"message": "an ephemeral volume's claim takes no name, only labels and annotations",
+		"message": "the template of a claim takes no name, only labels and annotations",
 		"fix": "remove it",
 	}}
 }

@@ -5,7 +5,7 @@
 #   counts as missing.
 # custom:
 #   effect: rejected
-#   triggers: [core.Probe, core.LifecycleHandler]
+#   triggers: [core.Probe, core.ReadinessProbe, core.LifecycleHandler]
 #   example:
 #     target: k8s-1.34
 #     diff: |2
@@ -25,7 +25,8 @@ import data.lib.crdpolicy.choice
 import data.lib.crdpolicy.visit
 
 findings contains choice.finding(path, "the probe", actions, ["exec", "httpGet", "tcpSocket"]) if {
-	some [path, probe] in visit.nodes["core.Probe"]
+	some family in ["core.Probe", "core.ReadinessProbe"]
+	some [path, probe] in visit.nodes[family]
 	actions := object.keys(probe) & {"exec", "httpGet", "tcpSocket", "grpc"}
 	count(actions) != 1
 }

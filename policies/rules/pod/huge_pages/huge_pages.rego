@@ -8,6 +8,8 @@
 #   triggers:
 #   - 'core.ContainerResources.limits~^hugepages'
 #   - 'core.ContainerResources.requests~^hugepages'
+#   - 'core.PodResources.limits~^hugepages'
+#   - 'core.PodResources.requests~^hugepages'
 #   - 'core.EmptyDirVolumeSource.medium~^HugePages'
 #   example:
 #     target: k8s-1.34
@@ -46,6 +48,7 @@ findings contains finding if {
 	host.target.gates.HugePages
 	some use in _uses
 	not use.with_compute
+	not _inherits_compute(use)
 	finding := {"path": use.path, "message": "huge pages need cpu or memory beside them", "fix": "add a memory limit"}
 }
 
@@ -63,6 +66,7 @@ findings contains finding if {
 findings contains gates.refused(use.path, "a second size of huge pages in one pod", "HugePageStorageMediumSize") if {
 	host.target.gates.HugePages
 	not host.target.gates.HugePageStorageMediumSize
+	host.object.kind == "Pod"
 	ordinary := {candidate | some candidate in _uses; not pods.in_init_container(candidate.path)}
 	first := min({candidate.size | some candidate in ordinary})
 	some use in ordinary
@@ -70,7 +74,8 @@ findings contains gates.refused(use.path, "a second size of huge pages in one po
 }
 
 _uses contains use if {
-	some [path, resources] in visit.nodes["core.ContainerResources"]
+	some family in ["core.ContainerResources", "core.PodResources"]
+	some [path, resources] in visit.nodes[family]
 	names := {name | some side in ["limits", "requests"]; some name, _ in resources[side]}
 	some side in ["limits", "requests"]
 	some name, amount in resources[side]
@@ -81,6 +86,15 @@ _uses contains use if {
 		"amount": amount,
 		"with_compute": (names & {"cpu", "memory"}) != set(),
 	}
+}
+
+# A Pod's own requests are filled in from its containers'.
+_inherits_compute(use) if {
+	host.object.kind == "Pod"
+	use.path[1] == "resources"
+	some container in pods.containers(host.object.spec)
+	some amounts in container.resources
+	object.keys(amounts) & {"cpu", "memory"} != set()
 }
 
 _whole_pages(use) if ceil(quantity.amount(use.amount)) % quantity.amount(use.size) == 0

@@ -27,6 +27,7 @@ test_half_a_page if {
 test_two_sizes if {
 	_paths({"hugepages-2Mi": "4Mi", "hugepages-1Gi": "1Gi", "cpu": 1}) == {["limits", "hugepages-2Mi"]}
 		with host.target as {"gates": {"HugePages": true}, "title": "Kubernetes 1.18"}
+		with host.object as {"kind": "Pod"}
 }
 
 test_gate_off if _paths({"hugepages-2Mi": "4Mi"}) == {["limits", "hugepages-2Mi"]} with host.target as {"title": "Kubernetes 1.9"}

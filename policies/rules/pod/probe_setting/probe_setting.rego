@@ -5,7 +5,7 @@
 #   period.
 # custom:
 #   effect: rejected
-#   triggers: ['core.Probe.successThreshold~^([^01]|..)', core.Probe.terminationGracePeriodSeconds, fault.gated]
+#   triggers: ['core.Probe.successThreshold~^([^01]|..)', core.ReadinessProbe.terminationGracePeriodSeconds]
 #   example:
 #     target: k8s-1.34
 #     diff: |2
@@ -21,13 +21,11 @@
 #       -       successThreshold: 2
 package lib.crdpolicy.rules.pod.probe_setting
 
-import data.lib.crdpolicy.paths
 import data.lib.crdpolicy.visit
 
 findings contains finding if {
 	some [path, probe] in visit.nodes["core.Probe"]
 	probe.successThreshold > 1
-	not "readinessProbe" in path
 	finding := {
 		"path": array.concat(path, ["successThreshold"]),
 		"message": sprintf("successThreshold must be 1 in a %s", [path[count(path) - 1]]),
@@ -36,20 +34,11 @@ findings contains finding if {
 }
 
 findings contains finding if {
-	some path in _grace_periods
-	"readinessProbe" in path
-	finding := {"path": path, "message": "a readinessProbe takes no terminationGracePeriodSeconds", "fix": "remove it"}
-}
-
-_grace_periods contains array.concat(path, ["terminationGracePeriodSeconds"]) if {
-	some [path, probe] in visit.nodes["core.Probe"]
+	some [path, probe] in visit.nodes["core.ReadinessProbe"]
 	probe.terminationGracePeriodSeconds
-}
-
-# While the gate is off, the server drops the field from the other probes only.
-_grace_periods contains fault.path if {
-	some fault in visit.faults.gated
-	fault.field == "terminationGracePeriodSeconds"
-	some [path, _] in visit.nodes["core.Probe"]
-	path == paths.parent(fault.path)
+	finding := {
+		"path": array.concat(path, ["terminationGracePeriodSeconds"]),
+		"message": "a readinessProbe takes no terminationGracePeriodSeconds",
+		"fix": "remove it",
+	}
 }

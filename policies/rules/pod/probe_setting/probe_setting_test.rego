@@ -4,7 +4,10 @@ import data.lib.crdpolicy.rules.pod.probe_setting
 import data.lib.crdpolicy.visit
 
 _findings(value) := found if {
-	found := probe_setting.findings with visit.nodes as {"core.Probe": {[[name], probe] | some name, probe in value}}
+	found := probe_setting.findings with visit.nodes as {
+		"core.Probe": {[[name], probe] | some name, probe in value; name != "readinessProbe"},
+		"core.ReadinessProbe": {[[name], probe] | some name, probe in value; name == "readinessProbe"},
+	}
 }
 
 _paths(value) := {finding.path | some finding in _findings(value)}
@@ -19,10 +22,6 @@ test_two_successes if {
 
 test_readiness_grace if {
 	_paths({"readinessProbe": {"terminationGracePeriodSeconds": 5}}) == {["readinessProbe", "terminationGracePeriodSeconds"]}
-}
-
-test_gated_readiness_grace if {
-	_paths({"readinessProbe": {}}) == {["readinessProbe", "terminationGracePeriodSeconds"]} with visit.faults as {"gated": [{"field": "terminationGracePeriodSeconds", "path": ["readinessProbe", "terminationGracePeriodSeconds"]}]}
 }
 
 test_each_in_its_place if {

@@ -26,7 +26,7 @@ import data.lib.crdpolicy.visit
 findings contains gates.dropped(array.concat(path, ["procMount"]), "this procMount", "ProcMountType") if {
 	not host.target.gates.ProcMountType
 	some [path, context] in visit.nodes["core.SecurityContext"]
-	context.procMount != "Default"
+	not context.procMount in {"", "Default"}
 }
 
 findings contains finding if {

@@ -28,11 +28,19 @@ findings contains shape.fault(path, ["dataSource", "name"], "name is required", 
 	not shape.given(claim.dataSource, "name")
 }
 
-findings contains shape.fault(path, ["apiGroup"], "a source that is no PersistentVolumeClaim needs an apiGroup", "set it") if {
+findings contains shape.fault(path, ["apiGroup"], _needs_a_group, "set it") if {
 	some [path, source] in visit.nodes["core.VolumeDataSourceRef"]
 	source.kind != "PersistentVolumeClaim"
 	not shape.given(source, "apiGroup")
 	not shape.given(source, "namespace")
+}
+
+# Only a claim of its own has the faulty source dropped before it is validated.
+findings contains shape.fault(path, ["dataSource", "apiGroup"], _needs_a_group, "set it") if {
+	some [path, claim] in visit.nodes["core.PersistentVolumeClaimSpec"]
+	count(path) > 1
+	claim.dataSource.kind != "PersistentVolumeClaim"
+	not shape.given(claim.dataSource, "apiGroup")
 }
 
 findings contains shape.fault(path, ["dataSource"], "dataSource and dataSourceRef differ", "keep only dataSourceRef") if {
@@ -40,5 +48,7 @@ findings contains shape.fault(path, ["dataSource"], "dataSource and dataSourceRe
 	not claim.dataSourceRef.namespace
 	_identity(claim.dataSource) != _identity(claim.dataSourceRef)
 }
+
+_needs_a_group := "a source that is no PersistentVolumeClaim needs an apiGroup"
 
 _identity(source) := [object.get(source, key, "") | some key in ["apiGroup", "kind", "name"]]

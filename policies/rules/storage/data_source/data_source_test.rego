@@ -26,3 +26,8 @@ test_different if {
 test_no_name if _paths("core.PersistentVolumeClaimSpec", {"dataSource": {"kind": "PersistentVolumeClaim"}}) == {["dataSource", "name"]}
 
 test_no_group if _paths("core.VolumeDataSourceRef", {"kind": "Backup"}) == {["apiGroup"]}
+
+test_template_source_without_a_group if {
+	node := [["template", "spec"], {"dataSource": {"kind": "A"}}]
+	count(data_source.findings) == 1 with visit.nodes as {"core.PersistentVolumeClaimSpec": {node}}
+}

@@ -19,12 +19,15 @@
 #       +   dataSource: {apiGroup: snapshot.storage.k8s.io, kind: VolumeSnapshot, name: nightly}
 package lib.crdpolicy.rules.storage.ignored_data_source
 
+import data.lib.crdpolicy.claims
 import data.lib.crdpolicy.gates
 import data.lib.crdpolicy.host
 import data.lib.crdpolicy.shape
 import data.lib.crdpolicy.visit
 
-findings contains object.union(shape.fault(path, ["dataSource"], message, fix), {"silent": true}) if {
+findings contains claims.loss(finding) if some finding in _losses
+
+_losses contains object.union(shape.fault(path, ["dataSource"], message, fix), {"silent": true}) if {
 	some [path, claim] in visit.nodes["core.PersistentVolumeClaimSpec"]
 	not claim.dataSourceRef
 	claim.dataSource != {}
@@ -34,14 +37,14 @@ findings contains object.union(shape.fault(path, ["dataSource"], message, fix), 
 	fix := "correct its kind and apiGroup, or use dataSourceRef"
 }
 
-findings contains gates.dropped(array.concat(path, ["dataSource"]), subject, gate) if {
+_losses contains gates.dropped(array.concat(path, ["dataSource"]), subject, gate) if {
 	some [path, claim] in visit.nodes["core.PersistentVolumeClaimSpec"]
 	gate := _gates[_kind(claim.dataSource)]
 	not host.target.gates[gate]
 	subject := sprintf("a dataSource of kind %s", [claim.dataSource.kind])
 }
 
-findings contains gates.dropped(path, "a dataSourceRef that has a namespace", "CrossNamespaceVolumeDataSource") if {
+_losses contains gates.dropped(path, "a dataSourceRef that has a namespace", "CrossNamespaceVolumeDataSource") if {
 	not host.target.gates.CrossNamespaceVolumeDataSource
 	some [path, source] in visit.nodes["core.VolumeDataSourceRef"]
 	shape.given(source, "namespace")

@@ -5,7 +5,7 @@
 #   and the root of a host cannot be recycled.
 # custom:
 #   effect: rejected
-#   triggers: [core.PersistentVolumeSpec]
+#   triggers: [core.PersistentVolumeSpec, storage.VolumeAttachmentSource]
 #   example:
 #     target: k8s-1.34
 #     diff: |2
@@ -36,6 +36,7 @@ findings contains shape.exactly_one(path, volume, "a volume", sort(sources)) if 
 	some [path, volume] in visit.nodes["core.PersistentVolumeSpec"]
 	sources := _sources(volume)
 	count(sources) > 1
+	not _tolerated(sources)
 }
 
 findings contains shape.fault(path, ["nodeAffinity"], "a local volume needs nodeAffinity", "say which node has the disk") if {
@@ -64,8 +65,20 @@ findings contains shape.fault(path, ["secretRef"], "CHAP authentication needs se
 	not iscsi.secretRef
 }
 
+findings contains shape.exactly_one(path, source, "an attachment's source", ["persistentVolumeName", "inlineVolumeSpec"]) if {
+	some [path, source] in visit.nodes["storage.VolumeAttachmentSource"]
+}
+
 # Every structure in the spec but these is a source.
 _sources(volume) := {key | some key, value in volume; is_object(value)} - {"capacity", "claimRef", "nodeAffinity"}
+
+# The server forgets to count the sources that it has seen when it comes to flexVolume.
+_tolerated(sources) if {
+	"flexVolume" in sources
+	count(sources) == 2
+	later := {"azureDisk", "azureFile", "csi", "local", "photonPersistentDisk", "portworxVolume", "scaleIO", "storageos", "vsphereVolume"}
+	sources & later == set()
+}
 
 _refused_source(path) if {
 	some fault in visit.faults.gated
