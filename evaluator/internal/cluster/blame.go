@@ -62,7 +62,10 @@ func ServerFills(t *target.Target, document *manifest.Document, path manifest.Pa
 		if field == nil {
 			return isFilled(typ.Elsewhere[string(name)].Filled, document.Get(path[:i+1]))
 		}
-		if isFilled(field.Filled, document.Get(path[:i+1])) {
+		filled := field.Filled
+		// What lies inside a structure that a server may add, such as a CRD's versions, is still the author's.
+		filled.ServerSet = filled.ServerSet && (t.Types[field.Type] == nil || i == len(path)-1)
+		if isFilled(filled, document.Get(path[:i+1])) {
 			return true
 		}
 		if typ = t.Types[field.Type]; field.In != "" {

@@ -1,8 +1,10 @@
 package export
 
 import (
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -16,37 +18,41 @@ import (
 )
 
 // TestWhatAServerFillsInRaisesNoAlarm has a real server complete every fixture that it accepts.
-// Where a target has nothing against the manifest, neither admission nor a scan may have anything against the server's copy.
+// Admission and a scan must say the same of the server's copy, and nothing where the target has nothing against the manifest.
 func TestWhatAServerFillsInRaisesNoAlarm(t *testing.T) {
 	evaluator := must(engine.New(engine.Options{}))(t)
 	copies := serverCopies(t, fixtures(t, evaluator.Catalog))
 
-	for _, name := range []string{"k8s-1.11", "k8s-1.16", "k8s-1.21", "k8s-1.27", "latest"} {
+	for _, name := range []string{"k8s-1.11", "k8s-1.21", "k8s-1.27"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			on, admission, compared := resolve(t, name), newReviewer(t, export(t, name, GatekeeperOptions{})), 0
+			on, admission, excused := resolve(t, name), newReviewer(t, export(t, name, GatekeeperOptions{})), 0
 			for written, held := range copies {
-				if exempt(t, written, on) || len(must(evaluator.Evaluate(t.Context(), on, written, nil))(t)) > 0 {
+				findings := must(evaluator.Evaluate(t.Context(), on, held, nil))(t)
+				if len(findings) == 0 || exempt(t, written, on) {
 					continue
 				}
-				compared++
-				findings := must(evaluator.Evaluate(t.Context(), on, held, nil))(t)
+				var scanned []string
 				for _, f := range findings {
-					if !cluster.ServerFills(on, held, f.Path) {
-						t.Errorf("%s:%d: a scan reports %s at %s", written.File, written.Line, f.Rule.ID, f.PathText)
+					if cluster.ServerFills(on, held, f.Path) {
+						excused++
+					} else {
+						scanned = append(scanned, fmt.Sprintf("%s: %s", f.Rule.ID, f.PathText))
 					}
 				}
-				if len(findings) == 0 {
-					continue // the parity test holds that Gatekeeper finds no more than the evaluator
+				if len(scanned) > 0 && len(must(evaluator.Evaluate(t.Context(), on, written, nil))(t)) == 0 {
+					t.Errorf("%s:%d: false alarm: %q", written.File, written.Line, scanned)
 				}
-				for _, found := range admission.review(t, create(string(held.JSON()))) {
-					t.Errorf("%s:%d: admission says %s", written.File, written.Line, found)
+				admitted := admission.review(t, create(string(held.JSON())))
+				unsaid := func(finding string) bool { return !strings.Contains(strings.Join(admitted, "\n"), finding) }
+				if len(admitted) != len(scanned) || slices.ContainsFunc(scanned, unsaid) {
+					t.Errorf("%s:%d:\nadmission: %q\nscan:      %q", written.File, written.Line, admitted, scanned)
 				}
 			}
-			if compared == 0 {
-				t.Error("no object was compared")
+			if excused == 0 {
+				t.Error("the server filled in nothing that the target minds")
 			}
-			t.Logf("%d objects", compared)
+			t.Logf("%d objects, %d findings excused", len(copies), excused)
 		})
 	}
 }

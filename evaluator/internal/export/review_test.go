@@ -144,6 +144,13 @@ func TestWhoIsBlamedAtAdmission(t *testing.T) {
 		"another value":          {create(fmt.Sprintf(service, "Local")), []string{"deny: field/unknown: spec.internalTrafficPolicy"}},
 		"the server's own notes": {create(pod("managedFields: [{subresource: status}]", "web")), nil},
 
+		"a fault inside a field that a server may add": {
+			create(`{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: as.example.com},
+				spec: {group: example.com, scope: Cluster, names: {kind: A, plural: as}, versions: [{name: v1, served: true, storage: true,
+				schema: {openAPIV3Schema: {type: object, x-kubernetes-validations: [{rule: "true"}]}}}]}}`),
+			[]string{"deny: crd/dropped-keyword: spec.versions[0]."},
+		},
+
 		"a delete":                  {"{operation: DELETE, object: " + pod("", "new") + "}", nil},
 		"a subresource":             {"{operation: UPDATE, subResource: resize, object: " + pod("", "new") + "}", nil},
 		"an object on its way out":  {update(pod("", "web"), pod("deletionTimestamp: '2024-01-01T00:00:00Z'", "new")), nil},

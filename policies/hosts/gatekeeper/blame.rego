@@ -38,18 +38,22 @@ _excused(violation) if {
 	array.slice(violation.steps, 0, length) in _filled
 }
 
-# A field that the target lacks, drops or frowns on, with a value that a server would have put there.
-_filled contains fault.path if {
-	some cause in ["unknown", "gated", "deprecated"]
-	some fault in visit.faults[cause]
-	_server_fills(fault.type, fault.field, fault.value)
+# What lies inside a structure that a server may add, such as a CRD's versions, is still the author's.
+_excused(violation) if {
+	some place in _places
+	place.path == violation.steps
+	_record(place.type, place.field).serverSet
 }
 
-# A server has accepted the object, so no check of the target is held against what that server filled in.
-_filled contains member.path if {
-	review.from_server
-	some member in tree.members
-	_server_fills(member.type, member.field, member.value)
+# The fields that a server may have filled in. In a manifest, only those count that the target lacks, drops or frowns on.
+_places := array.concat(
+	[fault | some cause in ["unknown", "gated", "deprecated"]; some fault in visit.faults[cause]],
+	[member | review.from_server; some member in tree.members],
+)
+
+_filled contains place.path if {
+	some place in _places
+	_server_fills(_record(place.type, place.field), place.value)
 }
 
 # The ServiceAccount admission plugin adds this volume to every Pod.
@@ -76,9 +80,12 @@ _filled contains ["spec", "podReplacementPolicy"] if {
 	host.object.spec.podFailurePolicy
 }
 
-_server_fills(type, field, _) if _record(type, field).serverSet
+_server_fills(record, _) if {
+	record.serverSet
+	not contains(object.get(record, "type", ""), ".")
+}
 
-_server_fills(type, field, value) if _record(type, field)["default"] == value
+_server_fills(record, value) if record["default"] == value
 
 _record(type, field) := host.target.types[type].fields[field]
 
