@@ -53,10 +53,12 @@ func isConfiguration(d *manifest.Document, apiVersion, kind string, hasBody bool
 		return true
 	}
 	if group == "" {
-		return apiVersion == "builtin" || slices.Contains([]string{"Config", "EncryptionConfig", "Policy", "Status"}, kind)
+		return apiVersion == "builtin" || !hasBody && !looksLikeAPIVersion(apiVersion) ||
+			slices.Contains([]string{"Config", "EncryptionConfig", "Policy", "Status"}, kind)
 	}
 	// An object of a cluster needs a name. A third party's kind with neither that nor a spec is no attempt at one.
-	return isToolGroup(group) || !hasBody && isThirdParty(group) || kind == "ConversionReview"
+	return isToolGroup(group) || !hasBody && isThirdParty(group) || kind == "ConversionReview" ||
+		group == "argoproj.io" && kind == "ConfigManagementPlugin"
 }
 
 func isThirdParty(group string) bool {

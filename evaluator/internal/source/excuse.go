@@ -24,6 +24,8 @@ func Excuse(d *manifest.Document, path manifest.Path) (reason string, ok bool) {
 		value := d.Get(path[:length])
 		switch {
 		case value == nil:
+		case length == len(path) && isUnfilledSecret(d, path, value.Value):
+			return "a placeholder of the form VAR_NAME is not filled in", true
 		case length == len(path):
 			return excuseValue(d, path, value.Value)
 		default:
@@ -89,6 +91,14 @@ func excuseText(d *manifest.Document, path manifest.Path, value ast.Value) (stri
 	return "", false
 }
 
+// isUnfilledSecret heeds a bare word only in a Secret's data. Elsewhere DB_HOST is more often a mistaken name.
+func isUnfilledSecret(d *manifest.Document, path manifest.Path, value ast.Value) bool {
+	text, _ := value.(ast.String)
+	return d.Walked && d.Text("kind") == "Secret" && path[0].Equal(ast.InternedTerm("data")) && variableName().MatchString(string(text))
+}
+
+var variableName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Z]+(_[A-Z][A-Z0-9]*)+$`) })
+
 func isSchemaKey(step *ast.Term) bool {
 	return step.Value.Compare(ast.String("openAPIV3Schema")) == 0
 }
@@ -104,5 +114,9 @@ var placeholders = sync.OnceValue(func() []placeholder {
 		{"${VAR}", regexp.MustCompile(`\$\{[^}]+\}|\$[A-Z][A-Z0-9_]+|\{[A-Z][A-Z0-9_]+\}`)},
 		{"$(VAR)", regexp.MustCompile(`\$\([^)]+\)`)},
 		{"<name>", regexp.MustCompile(`(^|[^?P]|[^?]P)<[A-Za-z][\w .:/|-]*>`)},
+		{"__VAR__", regexp.MustCompile(`__[A-Z][A-Z0-9_]+__`)},
+		{"@VAR@", regexp.MustCompile(`@[A-Z][A-Z0-9_]+@`)},
+		{"%VAR%", regexp.MustCompile(`%[A-Z][A-Z0-9_]{2,}%`)},
+		{"REPLACE_ME", regexp.MustCompile(`(^|[^A-Za-z])(PLACEHOLDER|(REPLACE|CHANGE)[_-]?(ME|WITH|THIS)|YOUR[_-][A-Z]+)($|[^A-Za-z])`)},
 	}
 })

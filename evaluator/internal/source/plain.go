@@ -87,43 +87,31 @@ func nameByHelmSource(documents []*manifest.Document) {
 	}
 }
 
-// noteRemoteCharts lists the charts that resources of Flux and Argo CD would have a controller fetch and install.
+// noteRemoteCharts lists the resources of Flux and Argo CD that would have a controller fetch and install a chart.
 func (b *Batch) noteRemoteCharts() {
 	for _, d := range b.Documents {
-		for _, name := range chartsOf(d) {
+		if installsChart(d) {
 			b.Unchecked = append(b.Unchecked, result.Unchecked{
-				File: d.File, Line: d.Line, Object: d.Identity(),
-				Reason: "the chart " + strconv.Quote(name) + " that it installs is not fetched",
+				File: d.File, Line: d.Line, Object: d.Identity(), Reason: "the chart that it installs is not fetched",
 			})
 		}
 	}
 }
 
-func chartsOf(d *manifest.Document) []string {
-	var names []string
-	switch kind := d.Text("kind"); {
-	case kind == "HelmRelease" && strings.HasSuffix(groupOf(d.Text("apiVersion")), "fluxcd.io"):
-		names = []string{d.Text("spec", "chart", "spec", "chart"), d.Text("spec", "chartRef", "name"), d.Text("spec", "chart", "name")}
-	case kind == "Application" && groupOf(d.Text("apiVersion")) == "argoproj.io":
-		names = argoCharts(lookUp(d.Object, "spec"))
-	case kind == "ApplicationSet" && groupOf(d.Text("apiVersion")) == "argoproj.io":
-		names = argoCharts(lookUp(d.Object, "spec", "template", "spec"))
+func installsChart(d *manifest.Document) bool {
+	switch kind, group := d.Text("kind"), groupOf(d.Text("apiVersion")); {
+	case kind == "HelmRelease" && strings.HasSuffix(group, "fluxcd.io"):
+		return has(d, "spec", "chart") || has(d, "spec", "chartRef")
+	case kind == "Application" && group == "argoproj.io":
+		return hasChartSource(lookUp(d.Object, "spec"))
+	case kind == "ApplicationSet" && group == "argoproj.io":
+		return hasChartSource(lookUp(d.Object, "spec", "template", "spec"))
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+	return false
 }
 
-func argoCharts(spec ast.Value) []string {
-	sources := []ast.Value{lookUp(spec, "source")}
-	if list, ok := lookUp(spec, "sources").(*ast.Array); ok {
-		list.Foreach(func(source *ast.Term) { sources = append(sources, source.Value) })
-	}
-	var names []string
-	for _, source := range sources {
-		name, _ := lookUp(source, "chart").(ast.String)
-		if name == "" && lookUp(source, "helm") != nil {
-			name, _ = lookUp(source, "path").(ast.String)
-		}
-		names = append(names, string(name))
-	}
-	return names
+func hasChartSource(application ast.Value) bool {
+	isChart := func(source ast.Value) bool { return lookUp(source, "chart") != nil || lookUp(source, "helm") != nil }
+	sources, isList := lookUp(application, "sources").(*ast.Array)
+	return isChart(lookUp(application, "source")) || isList && sources.Until(func(source *ast.Term) bool { return isChart(source.Value) })
 }
