@@ -96,4 +96,3 @@ func (g *grid) writeMarkdown(out *bufio.Writer) {
 	}
 	_, _ = out.WriteString(text.String()) // Flush reports the error.
 }
-

@@ -16,7 +16,9 @@ import (
 const (
 	floodShown      = 3  // findings of one rule in one object
 	floodLinesShown = 8  // line numbers of the rest
-	kindsShown      = 12 // kinds that were not checked
+	reasonsShown    = 10 // reasons why something was not checked
+	kindsShown      = 8  // kinds for one such reason
+	sourcesShown    = 3  // templates and other files for one such reason
 )
 
 // textFormat is for people. It leaves the notices to the caller, since they are not results.
@@ -137,23 +139,50 @@ func (t textFormat) writeUnchecked(p *page, report *result.Report) {
 	p.line(span{bold, "Unchecked"})
 	p.line()
 
-	kinds, more := byKind(gaps), 0
-	if !t.Verbose && len(kinds) > kindsShown+1 {
-		kinds, more = kinds[:kindsShown], len(kinds)-kindsShown
-	}
-	for _, same := range groupBy(kinds, func(kind []gap) string { return reasonOn(&kind[0], report.Bundles) }) {
+	reasons, moreReasons := head(t.Verbose, byReason(gaps, report.Bundles), reasonsShown)
+	for _, same := range reasons {
 		p.paragraph(span{plain, "  "}, span{plain, reasonOn(&same[0][0], report.Bundles)})
-		for _, kind := range same {
+		most, noun := kindsShown, "kinds"
+		if same[0][0].Object.Kind == "" {
+			most, noun = sourcesShown, "files"
+		}
+		kinds, more := head(t.Verbose, same, most)
+		for _, kind := range kinds {
 			t.writeKind(p, kind)
 		}
+		writeRest(p, "    ", more, noun)
 	}
-	if more > 0 {
-		p.line(span{plain, fmt.Sprintf("  … and %d more kinds or sources (--verbose shows all)", more)})
-	}
+	writeRest(p, "  ", moreReasons, "reasons")
 	if slices.ContainsFunc(gaps, func(g gap) bool { return g.NeedsCRD }) {
 		p.paragraph(span{plain, "  "}, span{green, crdAdvice})
 	}
 	p.line()
+}
+
+// byReason groups the groups of byKind, and puts the reason with the most gaps first.
+func byReason(gaps []gap, all []string) [][][]gap {
+	counts := map[string]int{}
+	for i := range gaps {
+		counts[reasonOn(&gaps[i], all)]++
+	}
+	reason := func(kind []gap) string { return reasonOn(&kind[0], all) }
+	reasons := groupBy(byKind(gaps), reason)
+	slices.SortStableFunc(reasons, func(a, b [][]gap) int { return counts[reason(b[0])] - counts[reason(a[0])] })
+	return reasons
+}
+
+// head gives the items to show, and counts the rest. A note on one more would be no shorter than the item.
+func head[T any](verbose bool, items []T, most int) (shown []T, rest int) {
+	if verbose || len(items) <= most+1 {
+		return items, 0
+	}
+	return items[:most], len(items) - most
+}
+
+func writeRest(p *page, margin string, rest int, noun string) {
+	if rest > 0 {
+		p.line(span{faint, fmt.Sprintf("%s… and %d more %s (--verbose shows all)", margin, rest, noun)})
+	}
 }
 
 // reasonOn names the targets too, where the reason does not hold on all of them and does not name them itself.

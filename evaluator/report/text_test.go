@@ -76,8 +76,17 @@ func TestTextFoldsUncheckedKinds(t *testing.T) {
 			Object: result.Object{APIVersion: "example.com/v1", Kind: fmt.Sprint("Kind", min(i, 19)), Name: fmt.Sprint("n", i)},
 		})
 	}
-	expect(t, write(t, "text", report.Options{}, r), "328 × Kind19 (example.com/v1)", "and 8 more kinds", "--crds", "Judged 30 of 377 objects")
+	expect(t, write(t, "text", report.Options{}, r), "328 × Kind19 (example.com/v1)", "and 12 more kinds", "--crds", "Judged 30 of 377 objects")
 	expect(t, write(t, "text", report.Options{Verbose: true}, r), "Kind19 n346  a.yaml:347", "Kind18 n18")
+}
+
+func TestManyFilesForOneReasonHideNoOtherReason(t *testing.T) {
+	r := &result.Report{Bundles: []string{"k8s-1.34"}}
+	r.Unchecked = []result.Unchecked{{Bundle: "k8s-1.34", File: "Chart.yaml", Reason: "a dependency is missing"}}
+	for i := range 40 {
+		r.Unchecked = append(r.Unchecked, result.Unchecked{Bundle: "k8s-1.34", File: fmt.Sprint("template", i), Reason: "rendered nothing"})
+	}
+	expect(t, write(t, "text", report.Options{}, r), "rendered nothing", "template1", "and 37 more files", "a dependency is missing", "Chart.yaml")
 }
 
 func TestUpgradeIsGroupedByRelease(t *testing.T) {
