@@ -50,6 +50,11 @@ type entry struct {
 	Digest string `json:"digest,omitempty"`
 }
 
+type onTarget struct {
+	entry
+	target string
+}
+
 // LoadBaseline reads a baseline. If mayBeNew, a file that is missing or empty is a baseline with nothing in it.
 func LoadBaseline(file string, mayBeNew bool) (*Baseline, error) {
 	b := &Baseline{file: file, root: newRoot(filepath.Dir(file))}
@@ -81,10 +86,6 @@ func LoadBaseline(file string, mayBeNew bool) (*Baseline, error) {
 // Update replaces what the baseline holds for the paths with the violations of a run on them, and saves it.
 // It keeps the entries of other files that still exist. It gives the number of entries.
 func (b *Baseline) Update(violations []result.Violation, paths []string) (int, error) {
-	type onTarget struct {
-		entry
-		target string
-	}
 	counts, most, files := map[onTarget]int{}, map[entry]int{}, map[string]bool{}
 	fresh := []entry{}
 	for i := range violations {
@@ -144,14 +145,14 @@ func (b *Baseline) Filter(violations []result.Violation, paths []string) (kept [
 		for i, e := range b.entries {
 			index[likeness(e)] = append(index[likeness(e)], i)
 		}
+		// tried counts the candidates that are of no use to the next violation of the same likeness and severity.
+		tried := map[onTarget]int{}
 		for i, e := range found {
-			for _, candidate := range index[likeness(e)] {
-				if accepted[i] {
-					break
-				}
-				c := claim{candidate, violations[i].Bundle}
-				if !claimed[c] && (b.entries[candidate].Severity == result.Error || e.Severity != result.Error) {
-					claimed[c], used[candidate], accepted[i] = true, true, true
+			candidates, key := index[likeness(e)], onTarget{likeness(e), violations[i].Bundle}
+			for key.Severity = e.Severity; !accepted[i] && tried[key] < len(candidates); tried[key]++ {
+				c := claim{candidates[tried[key]], key.target}
+				if !claimed[c] && (b.entries[c.entry].Severity == result.Error || e.Severity != result.Error) {
+					claimed[c], used[c.entry], accepted[i] = true, true, true
 				}
 			}
 		}

@@ -10,8 +10,11 @@ import (
 func IgnoredBy(comment string) (selectors []string, isIgnore bool) {
 	for part := range strings.SplitSeq(comment, "#") {
 		rest, found := strings.CutPrefix(strings.TrimSpace(part), "crdpolicy:")
+		if !found {
+			continue
+		}
 		words := strings.FieldsFunc(rest, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
-		if !found || len(words) == 0 || strings.TrimSuffix(words[0], ":") != "ignore" {
+		if len(words) == 0 || strings.TrimSuffix(words[0], ":") != "ignore" {
 			continue
 		}
 		isIgnore = true

@@ -146,7 +146,7 @@ func TestMistakesNameLineAndCause(t *testing.T) {
 		v1 + "tragets: [a]":                       `c.yaml:2: unknown key "tragets"; did you mean targets?`,
 		v1 + "exceptions:\n- reasn: a":            `c.yaml:3: unknown key "reasn"; did you mean reason?`,
 		v1 + "paths: [a]\npaths: [b]":             `c.yaml:3: mapping key "paths" already defined at line 2`,
-		v1 + "paths:\n\t- a":                      "c.yaml:3: found character that cannot start any token",
+		v1 + "paths:\n\t- a":                      "c.yaml:3: a tab is used for indentation",
 		v1 + "paths: {a: b}":                      "c.yaml:2: paths must be a list",
 		v1 + "paths:\n- a\n-\n":                   "c.yaml:4: paths[1] is empty",
 		v1 + "featureGates: {A: maybe}":           "c.yaml:2: featureGates.A must be true or false",

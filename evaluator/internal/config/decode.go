@@ -46,7 +46,7 @@ func (c *Config) decode() error {
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	for _, node := range []*yaml.Node{&document, &second} {
 		if err := decoder.Decode(node); err != nil && !errors.Is(err, io.EOF) {
-			return c.yamlError(err)
+			return cmp.Or(c.syntaxError(text), c.yamlError(err))
 		}
 	}
 	if len(second.Content) > 0 && second.Content[0].ShortTag() != "!!null" {
@@ -74,6 +74,16 @@ func (c *Config) decode() error {
 	}
 	if c.Version != Version {
 		return c.errorf("version", "the settings need the line \"version: %d\"", Version)
+	}
+	return nil
+}
+
+// syntaxError words a fault as that of a manifest is, with its true line. It is nil if that reader finds none.
+func (c *Config) syntaxError(text []byte) error {
+	for _, d := range manifest.Parse(c.file, 1, text) {
+		if d.Object == nil {
+			return fmt.Errorf("%s:%d: %s", c.file, d.Line, d.Problems[0].Detail)
+		}
 	}
 	return nil
 }

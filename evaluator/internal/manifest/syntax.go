@@ -3,8 +3,10 @@ package manifest
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	yamlv2 "go.yaml.in/yaml/v2"
@@ -42,11 +44,36 @@ func (t *text) explain(err error) *fault {
 	}
 
 	failure.line = min(max(line, 1), t.lineCount())
-	if column := tabInIndentation(t.line(failure.line)); column > 0 {
-		failure.detail, failure.column = "a tab is used for indentation, where YAML allows only spaces", column
-	}
+	t.nameCharacter(failure)
 	return failure
 }
+
+// nameCharacter rewords a fault whose cause is a character that the parser does not name, or that nobody can see.
+func (t *text) nameCharacter(failure *fault) {
+	line := t.line(failure.line)
+	switch column := tabInIndentation(line); {
+	case column > 0:
+		failure.detail, failure.column = "a tab is used for indentation, where YAML allows only spaces", column
+		return
+	case bytes.HasPrefix(line, []byte("```")):
+		failure.detail = "a Markdown fence is no YAML"
+		return
+	case strings.Contains(failure.detail, "cannot start any token"):
+		failure.detail = "a value starts with @, ` or %, and so must be quoted"
+		return
+	}
+	// The parser takes such a line for text, and may stumble only on the next.
+	for _, number := range []int{failure.line, failure.line - 1} {
+		if found := noBreakSpace().FindSubmatch(t.line(number)); found != nil {
+			failure.detail = "a no-break space (U+00A0) stands where YAML needs a plain space"
+			failure.line, failure.column = number, utf8.RuneCount(found[1])+1
+			return
+		}
+	}
+}
+
+// noBreakSpace finds one in a line's indentation or after its key, as text copied from a web page has.
+var noBreakSpace = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([ -]*(?:[\w./-]+:)?)\x{a0}`) })
 
 // offendingLine asks kubectl's parser, which names the line of the fault where ours names that of the enclosing block.
 func (t *text) offendingLine(message string, blockLine int) int {
