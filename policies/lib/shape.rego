@@ -38,9 +38,10 @@ _choice(path, subject, _, chosen) := fault(path, [chosen[1]], message, "keep one
 # METADATA
 # description: The indexes of the items that equal an earlier one.
 repeats(items) := {index |
-	some index, item in items
-	indexes := [i | some i, other in items; other == item]
-	indexes[0] != index
+	count({item | some item in items}) < count(items)
+	ordered := sort([[item, i] | some i, item in items])
+	some place, [item, index] in ordered
+	ordered[place - 1][0] == item
 }
 
 # METADATA

@@ -20,8 +20,8 @@ type Options struct {
 	Policies []string
 	// Profile makes the engine run and time each rule alone.
 	Profile bool
-	// Portable evaluates as the other hosts do: with the visit in Rego, and every rule whatever its triggers.
-	// It is slow, and there to prove that the short cuts change nothing.
+	// Portable evaluates as the other hosts do: in OPA's interpreter, with the visit in Rego, and every rule
+	// whatever its triggers. It is slow, and there to prove that the short cuts change nothing.
 	Portable bool
 }
 
@@ -30,6 +30,7 @@ type Engine struct {
 	Catalog *Catalog
 
 	options  Options
+	mode     mode
 	triggers triggers
 	entries  []*ast.Term
 	views    sync.Map // *target.Target to *view
@@ -63,7 +64,10 @@ func New(options Options) (*Engine, error) {
 			SchemaVisitPackage: packagePrefix + "hosts.evaluator.schema_visit",
 		})
 	}
-	e := &Engine{Catalog: catalog, options: options, times: make([]ruleClock, len(catalog.Rules))}
+	e := &Engine{Catalog: catalog, options: options, mode: planned, times: make([]ruleClock, len(catalog.Rules))}
+	if options.Portable || len(options.Policies) > 0 {
+		e.mode = interpreted
+	}
 	if e.triggers, err = newTriggers(catalog.Rules); err != nil {
 		return nil, err
 	}
@@ -110,7 +114,7 @@ func (e *Engine) programWith(rules []int) (*program, error) {
 	for i := range wanted {
 		wanted[i] = e.compilations >= partialCompilations || slices.Contains(rules, i) || old != nil && old.reads[i] != nil
 	}
-	p, err := e.Catalog.compile(wanted)
+	p, err := e.Catalog.compile(wanted, e.mode)
 	if err != nil {
 		return nil, err
 	}

@@ -44,11 +44,11 @@ func (f *Finding) Violation(bundle string, document *manifest.Document) result.V
 }
 
 // appendFindings reads the router's answer.
-func (c *Catalog) appendFindings(findings []Finding, answer ast.Value, document *manifest.Document) ([]Finding, error) {
-	violations, isSet := answer.(ast.Set)
-	if !isSet {
+func (c *Catalog) appendFindings(findings []Finding, answer *ast.Term, document *manifest.Document) ([]Finding, error) {
+	if answer == nil {
 		return nil, errors.New("the router gave no answer")
 	}
+	violations, _ := answer.Value.(ast.Set)
 	for _, violation := range violations.Slice() {
 		get := func(key string) *ast.Term { return violation.Get(ast.InternedTerm(key)) }
 		index, _ := slices.BinarySearchFunc(c.Rules, text(get("rule")), func(r *Rule, id string) int { return strings.Compare(r.ID, id) })
