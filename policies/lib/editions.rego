@@ -3,6 +3,7 @@
 package lib.crdpolicy.editions
 
 import data.lib.crdpolicy.host
+import data.lib.crdpolicy.shape
 
 # METADATA
 # description: The edition in the cluster.
@@ -13,9 +14,16 @@ old := _edition(host.facts.previous)
 new := _edition(host.object)
 
 _edition(crd) := {
-	"versions": {entry.name: _version(crd, entry, ["spec", "versions", i]) | some i, entry in _entries(crd)},
+	"versions": _versions(crd, _entries(crd)),
 	"keeps_unknown": _keeps_unknown(crd),
 	"converts": object.get(crd, ["spec", "conversion", "strategy"], "None") == "Webhook",
+}
+
+# Of two versions with one name, which other rules refuse, the first counts.
+_versions(crd, entries) := {entry.name: _version(crd, entry, ["spec", "versions", i]) |
+	repeated := shape.repeats({j: other.name | some j, other in entries})
+	some i, entry in entries
+	not i in repeated
 }
 
 _entries(crd) := crd.spec.versions if {

@@ -12,7 +12,5 @@ _selector := {"matchLabels": {"a": "1", "b": null}, "matchExpressions": [
 test_all_met if labels.unmet(_selector, {"a": "1", "b": "", "c": "2", "e": null}) == set()
 
 test_none_met if {
-	labels.unmet(_selector, {"a": "2", "d": "1", "f": ""}) == {
-		`a: "1"`, `b: ""`, `c In "1" "2"`, `d NotIn "1"`, "e Exists", "f DoesNotExist",
-	}
+	labels.unmet(_selector, {"a": "2", "d": "1", "f": ""}) == {`a: "1"`, `b: ""`, `c In "1" "2"`, `d NotIn "1"`, "e Exists", "f DoesNotExist"}
 }

@@ -22,5 +22,5 @@ import data.lib.crdpolicy.words
 
 findings contains shape.fault(path, ["binaryData", key], sprintf("data also has the key %s", [words.quote(key)]), "rename one") if {
 	some [path, map] in visit.nodes["core.ConfigMap"]
-	some key in object.keys(map.binaryData) & object.keys(map.data)
+	some key in (object.keys(map.binaryData) & object.keys(map.data))
 }

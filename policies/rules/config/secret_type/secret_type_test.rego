@@ -3,18 +3,12 @@ package lib.crdpolicy.rules.config.secret_type_test
 import data.lib.crdpolicy.rules.config.secret_type
 import data.lib.crdpolicy.visit
 
-_input := {
-	"target": {
-		"tables": {
-			"secret_types": {
-				"tls": {"keys": ["crt", "key"]},
-				"basic": {"keys": ["user", "password"], "oneWillDo": true},
-				"docker": {"keys": ["config"], "holds": "json"},
-				"ssh": {"keys": ["key"], "holds": "text"},
-			},
-		},
-	},
-}
+_input := {"target": {"tables": {"secret_types": {
+	"tls": {"keys": ["crt", "key"]},
+	"basic": {"keys": ["user", "password"], "oneWillDo": true},
+	"docker": {"keys": ["config"], "holds": "json"},
+	"ssh": {"keys": ["key"], "holds": "text"},
+}}}}
 
 _paths(node, changes) := {finding.path | some finding in found} if {
 	found := secret_type.findings with visit.nodes as {"core.Secret": {[[], node]}}

@@ -3,12 +3,10 @@ package lib.crdpolicy.rules.field.discarded_test
 import data.lib.crdpolicy.rules.field.discarded
 import data.lib.crdpolicy.visit
 
-_input := {
-	"target": {
-		"title": "Kubernetes 1.20",
-		"tables": {"discarded_fields": [{"family": "meta.ObjectMeta", "field": "clusterName"}]},
-	},
-}
+_input := {"target": {
+	"title": "Kubernetes 1.20",
+	"tables": {"discarded_fields": [{"family": "meta.ObjectMeta", "field": "clusterName"}]},
+}}
 
 _paths(node, changes) := {finding.path | some finding in found} if {
 	found := discarded.findings with visit.nodes as {"meta.ObjectMeta": {[[], node]}}

@@ -6,15 +6,11 @@ import data.lib.crdpolicy.visit
 _input := {
 	"object": {"apiVersion": "v1", "kind": "Service"},
 	"target": {
-		"apis": {
-			"v1": {
-				"Service": {"state": "served", "type": "core.v1.Service", "namespaced": true},
-				"Node": {"state": "served", "namespaced": false},
-			},
-		},
-		"tables": {
-			"deprecated_annotations": [{"kind": "Service", "key": "old", "since": "1.18", "advice": "use new"}],
-		},
+		"apis": {"v1": {
+			"Service": {"state": "served", "type": "core.v1.Service", "namespaced": true},
+			"Node": {"state": "served", "namespaced": false},
+		}},
+		"tables": {"deprecated_annotations": [{"kind": "Service", "key": "old", "since": "1.18", "advice": "use new"}]},
 	},
 }
 

@@ -6,12 +6,10 @@ import data.lib.crdpolicy.visit
 _input := {
 	"object": {"apiVersion": "v1", "kind": "Service"},
 	"target": {
-		"apis": {
-			"v1": {
-				"Service": {"state": "served", "type": "core.v1.Service", "namespaced": true},
-				"Node": {"state": "served", "namespaced": false},
-			},
-		},
+		"apis": {"v1": {
+			"Service": {"state": "served", "type": "core.v1.Service", "namespaced": true},
+			"Node": {"state": "served", "namespaced": false},
+		}},
 		"formats": {"dns-label": {"patterns": ["^[a-z0-9]+$"], "must": "be a label"}},
 	},
 }

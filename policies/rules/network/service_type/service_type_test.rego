@@ -3,9 +3,7 @@ package lib.crdpolicy.rules.network.service_type_test
 import data.lib.crdpolicy.rules.network.service_type
 import data.lib.crdpolicy.visit
 
-_input := {
-	"target": {"formats": {"dns-subdomain": {"patterns": ["^[a-z0-9.-]*[a-z0-9]$"], "must": "be a domain"}}},
-}
+_input := {"target": {"formats": {"dns-subdomain": {"patterns": ["^[a-z0-9.-]*[a-z0-9]$"], "must": "be a domain"}}}}
 
 _paths(node, changes) := {finding.path | some finding in found} if {
 	found := service_type.findings with visit.nodes as {"core.ServiceSpec": {[[], node]}}

@@ -16,11 +16,9 @@ test_no_length if _paths({"loadBalancerSourceRanges": ["10.0.0.1"]}, {}) == {["l
 
 test_annotation if {
 	node := {"type": "LoadBalancer"}
-	changes := {
-		"object": {
-			"spec": {"type": "LoadBalancer"},
-			"metadata": {"annotations": {"service.beta.kubernetes.io/load-balancer-source-ranges": "10.0.0.0/8,x"}},
-		},
-	}
+	changes := {"object": {
+		"spec": {"type": "LoadBalancer"},
+		"metadata": {"annotations": {"service.beta.kubernetes.io/load-balancer-source-ranges": "10.0.0.0/8,x"}},
+	}}
 	_paths(node, changes) == {["metadata", "annotations", "service.beta.kubernetes.io/load-balancer-source-ranges"]}
 }

@@ -35,7 +35,7 @@ findings contains _size(array.concat(path, ["capacity"]), volume.capacity) if {
 findings contains shape.fault(path, ["capacity", name], sprintf("capacity cannot have %s", [words.quote(name)]), "keep only storage") if {
 	some [path, volume] in visit.nodes["core.PersistentVolumeSpec"]
 	volume.capacity.storage
-	some name in object.keys(volume.capacity) - {"storage"}
+	some name in (object.keys(volume.capacity) - {"storage"})
 }
 
 _size(path, amounts) := shape.fault(path, ["storage"], "storage is required", "set the size, such as storage: 1Gi") if {

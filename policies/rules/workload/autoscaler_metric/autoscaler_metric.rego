@@ -40,7 +40,7 @@ findings contains shape.fault(path, [other], sprintf("a metric of type %s cannot
 	some [path, metric] in visit.nodes["autoscaling.MetricSpec"]
 	source := _sources[metric.type]
 	metric[source]
-	some other in object.keys(metric) - {"type", source}
+	some other in (object.keys(metric) - {"type", source})
 }
 
 findings contains shape.exactly_one(target.path, target.values, "the target", target.choices) if {
