@@ -127,3 +127,19 @@ func TestALongStreamGivesTheSameReportOnAnyNumberOfCores(t *testing.T) {
 		t.Errorf("the last violation is %+v", last)
 	}
 }
+
+func TestNamesakesGrowWithTheirNumber(t *testing.T) {
+	const count = 100
+	var stream strings.Builder
+	for n := range count {
+		fmt.Fprintf(&stream, "---\n{apiVersion: g%d.example.com/v1, kind: Gadget, metadata: {name: a}}\n", n)
+		fmt.Fprintf(&stream, "---\n{apiVersion: example.com/v%d, kind: Gadget, metadata: {name: a}}\n", n)
+	}
+	report, err := evaluator.Eval(t.Context(), evaluator.Options{Targets: []string{"1.34"}, Paths: []string{"-"}, Stdin: strings.NewReader(stream.String())})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := report.Summary.Warnings; got < count-1 || got > 8*count {
+		t.Errorf("%d warnings for %d versions of one object", got, count)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"hash/maphash"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"unique"
 
@@ -35,8 +36,8 @@ var seed = maphash.MakeSeed()
 
 func (n *names) add(t *task, documents []*manifest.Document) {
 	type key struct {
-		target                                *target.Target
-		within, origin, kind, namespace, name string
+		target                                       *target.Target
+		within, origin, group, kind, namespace, name string
 	}
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
@@ -46,12 +47,22 @@ func (n *names) add(t *task, documents []*manifest.Document) {
 		if id.Name == "" || document.File == "" {
 			continue
 		}
+		alike := key{t.environment.Target, within(document), document.Origin, customGroup(id.APIVersion), id.Kind, id.Namespace, id.Name}
 		n.entries = append(n.entries, named{
-			key:        maphash.Comparable(seed, key{t.environment.Target, within(document), document.Origin, id.Kind, id.Namespace, id.Name}),
+			key:        maphash.Comparable(seed, alike),
 			apiVersion: unique.Make(id.APIVersion),
 			file:       document.File, task: t, place: place, line: document.Line,
 		})
 	}
+}
+
+// customGroup is empty for Kubernetes' own groups, between which kinds have moved.
+func customGroup(apiVersion string) string {
+	group, _, _ := strings.Cut(apiVersion, "/")
+	if !strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io") {
+		return ""
+	}
+	return group
 }
 
 // within names what is applied together with the document.
@@ -88,7 +99,9 @@ func (n *names) clashes() []*clash {
 			}
 			c.places, c.earlier = append(c.places, entry.place), append(c.earlier, slices.Clone(earlier))
 		}
-		earlier = append(earlier, entry)
+		if len(earlier) < maxRivals {
+			earlier = append(earlier, entry)
+		}
 	}
 	return clashes
 }
