@@ -42,7 +42,7 @@ func newGrid(matrix *result.Matrix, verbose bool) *grid {
 		g.cells = append(g.cells, line)
 		// The grid says all there is to say of a row that is clean throughout.
 		if i == len(rows)-1 || slices.Contains(row.Support, result.Refused) || slices.Contains(row.Support, result.Installs) {
-			g.summaries = append(g.summaries, summarise(row, len(matrix.Common) > 0, verbose))
+			g.summaries = append(g.summaries, summarise(row, verbose))
 		}
 	}
 	for i, fault := range matrix.Common {
@@ -71,13 +71,13 @@ func foldColumns(targets []result.TargetCounts, rows []result.Row) []column {
 	return columns
 }
 
-func summarise(row result.Row, hasCommon, verbose bool) rowSummary {
+func summarise(row result.Row, verbose bool) rowSummary {
 	installs, clean := rangeList(row.Installs), rangeList(row.Clean)
 	summary := rowSummary{name: fileName(row.Name), verdict: "installs on " + installs}
 	if clean != installs {
 		summary.verdict += "; clean on " + clean
 	}
-	if hasCommon {
+	if row.HasCommon {
 		summary.verdict += ", apart from the faults of every release"
 	}
 	add := func(lead string, limits []result.Limit) {

@@ -43,6 +43,8 @@ type Row struct {
 	Clean    []Range   `json:"clean"`
 	// Blocking holds, for a row that installs nowhere, what stops it on the target where least does.
 	Blocking []Limit `json:"blocking"`
+	// HasCommon says that some of Matrix.Common are the row's.
+	HasCommon bool `json:"hasCommon"`
 }
 
 // Range is a run of targets, ends included.

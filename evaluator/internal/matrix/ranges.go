@@ -70,6 +70,7 @@ func (t *Tally) row(name string, cells []cell) result.Row {
 	for column, c := range cells {
 		for _, o := range c.errors {
 			if t.common(o) {
+				row.HasCommon = true
 				continue
 			}
 			flaws[column] = append(flaws[column], o.Limit)
