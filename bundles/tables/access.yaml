@@ -171,8 +171,8 @@ formats:
     maxLength: 253
     must: be a lower-case domain name of at least three parts, such as check.example.com
   webhook-url:
-    patterns: ['^(?i:https)://([^/?#@\s]*[:\]]\d*|[^/?#@\s:]+)(/[^?#]*)?\??#?$']
-    must: start with https:// and a host, and have no user, query or fragment
+    patterns: ['^(?i:https)://([^/?#@\s]*[:\]]\d*|[^/?#@\s:]+)(/([^?#%]|%[0-9A-Fa-f]{2})*)?\??#?$']
+    must: start with https:// and a host, and have no user, query, fragment or stray %
   webhook-path:
     patterns: ['^(/[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)*/?$']
     must: start with '/', and have only lower-case letters, digits, hyphens and dots between slashes

@@ -1,5 +1,7 @@
 # Where crdpolicy and a recorded server disagree. TestAgreesWithRealServers fails on any other, and on one that is gone.
-#
-# - cause: Why this cannot be mended.
-#   documents:
-#     crd/some-probe.yaml#1: "1.9,1.15-1.18"
+- cause: The JSON decoder of 1.9 refuses a line break in base64. Later ones pass over it, and no check tells the two apart.
+  documents:
+    builtin/secret-data-wrapped.yaml#1: "1.9"
+- cause: These servers read a keyword below items in any case, and then refuse it. The rules look at keywords as they are spelt.
+  documents:
+    crd/unknown-key-items-case-v1.yaml#1: "1.16-1.18,1.20-1.22"
