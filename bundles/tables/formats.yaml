@@ -13,14 +13,12 @@ formats:
     maxLength: 253
     must: be at most 253 lower-case letters, digits, hyphens and dots, with a letter or digit at both ends of each part
   qualified-name:
-    patterns:
-      - '^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$'
-      - '^([^/]{1,253}/)?[^/]{1,63}$'
+    patterns: ['^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$']
+    maxPartLengths: [253, 63]
     must: be at most 63 letters, digits, '-', '_' and '.' that start and end with a letter or digit, after an optional lower-case prefix such as example.com/
   annotation-key:
-    patterns:
-      - '(?i)^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[a-z0-9]([-a-z0-9_.]*[a-z0-9])?$'
-      - '^([^/]{1,253}/)?[^/]{1,63}$'
+    patterns: ['(?i)^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[a-z0-9]([-a-z0-9_.]*[a-z0-9])?$']
+    maxPartLengths: [253, 63]
     must: be at most 63 letters, digits, '-', '_' and '.' that start and end with a letter or digit, after an optional prefix such as example.com/
   label-value:
     patterns: ['^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$']

@@ -72,7 +72,13 @@ unset(value, field) if {
 # description: Whether the string has the format, which is an entry of target.formats.
 has_format(text, format) if {
 	count(text) <= object.get(format, "maxLength", count(text))
+	not _has_long_part(text, format)
 	every pattern in format.patterns {
 		regex.match(pattern, text)
 	}
+}
+
+_has_long_part(text, format) if {
+	some from_end, limit in array.reverse(format.maxPartLengths)
+	count(array.reverse(split(text, "/"))[from_end]) > limit
 }

@@ -29,3 +29,8 @@ test_has_format if {
 	not values.has_format("abcz", format)
 	not values.has_format("ab", format)
 }
+
+test_parts_count_from_the_end if {
+	format := {"patterns": [], "maxPartLengths": [3, 1]}
+	{text | some text in ["a", "ab", "abc/a", "abcd/a", "a/ab"]; values.has_format(text, format)} == {"a", "abc/a"}
+}

@@ -17,7 +17,7 @@ const MaskedAction = `\$\(\.+\)`
 
 var (
 	reference = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\$?\$\{(\w+)((?:[^{}\n]|\$\{\w+\})*)\}`)
+		return regexp.MustCompile(`\$\$?\{(\w+)((?:[^{}\n]|\$\{\w+\})*)\}`)
 	})
 	action = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\$?\{\{.*?\}\}|\$\{\w+\}|\{[A-Z][A-Z0-9_]+\}`)

@@ -53,7 +53,7 @@ func (c *catalog) cut(s subject, settings *settings) (*Target, error) {
 
 	t.Formats = make(map[string]Format, len(c.tables.Formats))
 	for name, row := range c.tables.Formats {
-		t.Formats[name] = Format{Patterns: append([]string{}, row.Patterns...), MaxLength: row.MaxLength, Must: row.Must}
+		t.Formats[name] = Format{Patterns: append([]string{}, row.Patterns...), MaxLength: row.MaxLength, MaxPartLengths: row.MaxPartLengths, Must: row.Must}
 	}
 	if t.Tables, err = c.cutLookups(s.kubernetes); err != nil {
 		return nil, err

@@ -178,6 +178,8 @@ type Format struct {
 	// Patterns are RE2 expressions, all of which must match.
 	Patterns  []string `json:"patterns"`
 	MaxLength int      `json:"maxLength,omitempty"` // in characters
+	// MaxPartLengths bounds the last parts between slashes.
+	MaxPartLengths []int `json:"maxPartLengths,omitempty"`
 	// Must completes the sentence "it must ...".
 	Must string `json:"must"`
 }

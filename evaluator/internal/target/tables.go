@@ -59,10 +59,11 @@ type deprecationRow struct {
 }
 
 type formatRow struct {
-	Patterns  []string `yaml:"patterns"`
-	MaxLength int      `yaml:"maxLength"`
-	Must      string   `yaml:"must"`
-	Source    string   `yaml:"source"`
+	Patterns       []string `yaml:"patterns"`
+	MaxLength      int      `yaml:"maxLength"`
+	MaxPartLengths []int    `yaml:"maxPartLengths"`
+	Must           string   `yaml:"must"`
+	Source         string   `yaml:"source"`
 }
 
 type apiRow struct {

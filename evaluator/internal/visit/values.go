@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/big"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -107,6 +108,14 @@ func unset(term *ast.Term, field *target.Field) bool {
 func hasFormat(value string, syntax target.Format) bool {
 	if syntax.MaxLength > 0 && utf8.RuneCountInString(value) > syntax.MaxLength {
 		return false
+	}
+	rest := value
+	for _, limit := range slices.Backward(syntax.MaxPartLengths) {
+		slash := strings.LastIndexByte(rest, '/')
+		if utf8.RuneCountInString(rest[slash+1:]) > limit {
+			return false
+		}
+		rest = rest[:max(slash, 0)]
 	}
 	for _, pattern := range syntax.Patterns {
 		if !matches(pattern, value) {
