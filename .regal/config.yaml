@@ -14,6 +14,9 @@ rules:
     # A description above a function's first clause is meant for all of them.
     ambiguous-scope:
       level: ignore
+    # The OPA in older releases of Gatekeeper has no array.flatten.
+    use-array-flatten:
+      level: ignore
   imports:
     # The exporter supplies these two: a template's data, and a bundle's.
     unresolved-import:

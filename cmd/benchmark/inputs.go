@@ -35,7 +35,10 @@ func madeUp(count int) iter.Seq[string] {
 	kinds := strings.Fields(`deployment service role binding statefulset service configmap account deployment binding
 		role claim daemonset service job deployment binding role budget`)
 	return func(yield func(string) bool) {
-		for n := 0; n < count && yield(render(kinds[n%len(kinds)], n)); n++ {
+		for n := range count {
+			if !yield(render(kinds[n%len(kinds)], n)) {
+				return
+			}
 		}
 	}
 }

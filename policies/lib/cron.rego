@@ -54,8 +54,8 @@ _valid_range(ends, _) if ends[0] in {"*", "?"}
 _valid_range(ends, field) if {
 	count(ends) <= 2
 	low := _number(ends[0], field)
-	high := _number(ends[count(ends) - 1], field)
 	field.first <= low
+	high := _number(ends[count(ends) - 1], field)
 	low <= high
 	high <= field.last
 }

@@ -25,7 +25,11 @@ test_every_keyword_has_words if {
 }
 
 test_an_enum_with_a_near_miss if {
-	_finding({"keyword": "enum", "expected": ["Fast", 7], "found": "fast"}) == {"path": ["spec", "x"], "message": `x must be "Fast" or 7, not "fast"`, "fix": "write Fast"}
+	_finding({"keyword": "enum", "expected": ["Fast", 7], "found": "fast"}) == {
+		"path": ["spec", "x"],
+		"message": `x must be "Fast" or 7, not "fast"`,
+		"fix": "write Fast",
+	}
 }
 
 test_a_long_enum_is_cut if contains(_finding({"keyword": "enum", "expected": numbers.range(1, 30), "found": 0}).message, "one of 20 more")

@@ -113,7 +113,9 @@ _most := {"maxLength": "string", "maxItems": "array", "maxProperties": "object"}
 
 _fewest := {"minLength": "string", "minItems": "array", "minProperties": "object"}
 
-_inclusive(node, flag) := object.get(node, flag, false) != true
+default _inclusive(_, _) := true
+
+_inclusive(node, flag) := false if node[flag] == true
 
 _divides(factor, value) if abs(round(value / factor) - (value / factor)) < 1e-9
 
@@ -208,8 +210,8 @@ _narrows_format(old, new) if {
 
 _narrows_format(old, new) if {
 	host.target.behaviours.resource_number_formats
-	range := _ranges[[new.type, new.format]]
 	_format(old) != new.format
+	range := _ranges[[new.type, new.format]]
 	keywords_beyond := {keyword | some keyword in ["minimum", "maximum"]; _tightens(keyword, old, range)}
 	keywords_beyond != set()
 }

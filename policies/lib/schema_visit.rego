@@ -90,9 +90,9 @@ _children(node, keyword, value) := [child] if {
 
 _children(node, "not", value) := [_branch(node, ["not"], value)] if is_object(value)
 
-_children(node, keyword, list) := [_branch(node, [keyword, i], _or_empty(value)) | some i, value in list] if {
+_children(node, keyword, value) := [_branch(node, [keyword, i], _or_empty(item)) | some i, item in value] if {
 	keyword in {"allOf", "anyOf", "oneOf"}
-	is_array(list)
+	is_array(value)
 }
 
 _branch(node, steps, value) := {"path": array.concat(node.path, steps), "outside": node.outside, "value": value, "opaque": node.opaque}

@@ -69,7 +69,7 @@ inner_mappings := [{"node": node, "path": array.concat(node.path, steps), "value
 
 _mappings(keyword, value) := [[[keyword], value]] if is_object(value)
 
-_mappings(keyword, list) := [[[keyword, i], value] | some i, value in list; is_object(value)] if is_array(list)
+_mappings(keyword, value) := [[[keyword, i], item] | some i, item in value; is_object(item)] if is_array(value)
 
 # METADATA
 # description: What becomes of a key of this node that the server does not know.

@@ -120,7 +120,7 @@ func lastApplied(o object) object {
 }
 
 // WithoutBookkeeping removes what the server and kubectl keep in an object for themselves.
-func WithoutBookkeeping(o object) object {
+func WithoutBookkeeping(o *unstructured.Unstructured) *unstructured.Unstructured {
 	delete(o.Object, "status")
 	for _, key := range []string{
 		"creationTimestamp", "deletionGracePeriodSeconds", "deletionTimestamp", "generation", "managedFields", "resourceVersion", "selfLink", "uid",

@@ -107,7 +107,7 @@ func (j *Judgement) choose(t *target.Target, v *view, facts ast.Object) ([]int, 
 
 func (j *Judgement) visitSchemas(roots []visit.Node) {
 	if !slices.EqualFunc(roots, j.schemaRoots, visit.Node.SamePlace) {
-		j.schemas, j.schemaRoots = visit.VisitSchemas(roots), roots
+		j.schemas, j.schemaRoots = visit.WalkSchemas(roots), roots
 	}
 }
 

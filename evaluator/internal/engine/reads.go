@@ -32,11 +32,15 @@ func readsOf(compiler *ast.Compiler, rule *Rule) *Reads {
 	targetRef, nodesRef := dataRef(HostPackage+".target"), dataRef(VisitPackage+".nodes")
 	reads, seen := &Reads{}, map[*ast.Rule]bool{}
 
-	var follow func(ref ast.Ref) bool
-	follow = func(ref ast.Ref) bool {
-		if !ref[0].Equal(ast.DefaultRootDocument) {
-			return false
+	pending := []ast.Ref{dataRef(rule.Package + ".findings")}
+	note := func(ref ast.Ref) bool {
+		if ref[0].Equal(ast.DefaultRootDocument) {
+			pending = append(pending, ref)
 		}
+		return false // go on into the reference's own terms
+	}
+	for ; len(pending) > 0; pending = pending[1:] {
+		ref := pending[0]
 		if path, ok := below(ref, targetRef); ok && !slices.ContainsFunc(reads.Target, func(p []string) bool { return slices.Equal(p, path) }) {
 			reads.Target = append(reads.Target, path)
 		}
@@ -48,12 +52,10 @@ func readsOf(compiler *ast.Compiler, rule *Rule) *Reads {
 		for _, next := range compiler.GetRulesDynamicWithOpts(ref, ast.RulesOptions{}) {
 			if !seen[next] {
 				seen[next] = true
-				ast.WalkRefs(next, follow)
+				ast.WalkRefs(next, note)
 			}
 		}
-		return false
 	}
-	follow(dataRef(rule.Package + ".findings"))
 	return reads
 }
 

@@ -16,44 +16,72 @@ func TestFaultsOfRulesAndDefaults(t *testing.T) {
 	const rule = `x, x-kubernetes-validations, 0, rule`
 	for _, c := range []struct{ name, on, schema, want string }{
 		{"rules are off", "1.24", `{type: integer, ` + rules("self >") + `}`, ``},
-		{"syntax", "1.25", `{type: integer, ` + rules("self = 1") + `}`,
-			`cel_errors: [{path: [` + rule + `], cause: syntax, detail: "token recognition error at: '= '", near: = 1}]`},
-		{"an undeclared field", "1.34", `{type: object, properties: {size: {type: integer}}, ` + rules("self.sizes > 1") + `}`,
-			`cel_errors: [{path: [` + rule + `], cause: check, detail: "undefined field 'sizes'", near: .sizes > 1, field: sizes, declared: [size]}]`},
+		{
+			"syntax", "1.25", `{type: integer, ` + rules("self = 1") + `}`,
+			`cel_errors: [{path: [` + rule + `], cause: syntax, detail: "token recognition error at: '= '", near: = 1}]`,
+		},
+		{
+			"an undeclared field", "1.34", `{type: object, properties: {size: {type: integer}}, ` + rules("self.sizes > 1") + `}`,
+			`cel_errors: [{path: [` + rule + `], cause: check, detail: "undefined field 'sizes'", near: .sizes > 1, field: sizes, declared: [size]}]`,
+		},
 		{"no boolean", "1.34", `{type: integer, ` + rules("self + 1") + `}`, `cel_errors: [{path: [` + rule + `], cause: result, detail: int}]`},
-		{"a constant", "1.34", `{type: integer, ` + rules("self == int('a')") + `}`,
-			`cel_errors: [{path: [` + rule + `], cause: constant, detail: "type conversion error from 'string' to 'int'"}]`},
-		{"types that double", "1.34", `{type: integer, ` + rules("[1]"+strings.Repeat(".map(a, {a: a})", 40)+" == []") + `}`,
-			`cel_errors: [{path: [` + rule + `], cause: intricate}]`},
-		{"no type", "1.34", `{x-kubernetes-preserve-unknown-fields: true, ` + rules("true") + `}`,
-			`cel_errors: [{path: [x, x-kubernetes-validations], cause: untyped}]`},
+		{
+			"a constant", "1.34", `{type: integer, ` + rules("self == int('a')") + `}`,
+			`cel_errors: [{path: [` + rule + `], cause: constant, detail: "type conversion error from 'string' to 'int'"}]`,
+		},
+		{
+			"types that double", "1.34", `{type: integer, ` + rules("[1]"+strings.Repeat(".map(a, {a: a})", 40)+" == []") + `}`,
+			`cel_errors: [{path: [` + rule + `], cause: intricate}]`,
+		},
+		{
+			"no type", "1.34", `{x-kubernetes-preserve-unknown-fields: true, ` + rules("true") + `}`,
+			`cel_errors: [{path: [x, x-kubernetes-validations], cause: untyped}]`,
+		},
 		{"a schema that is not structural comes first", "1.34", `{type: object, properties: {a: {}}, ` + rules("self.a") + `}`, ``},
 		{"a message expression is dropped", "1.26", `{type: integer, x-kubernetes-validations: [{rule: "true", messageExpression: self}]}`, ``},
-		{"a message expression", "1.27", `{type: integer, x-kubernetes-validations: [{rule: "true", messageExpression: self}]}`,
-			`cel_errors: [{path: [x, x-kubernetes-validations, 0, messageExpression], cause: result, detail: int}]`},
+		{
+			"a message expression", "1.27", `{type: integer, x-kubernetes-validations: [{rule: "true", messageExpression: self}]}`,
+			`cel_errors: [{path: [x, x-kubernetes-validations, 0, messageExpression], cause: result, detail: int}]`,
+		},
 
-		{"oldSelf in a list", "1.34", `{type: array, maxItems: 1, items: {type: integer, ` + rules("self == oldSelf") + `}}`,
-			`cel_old_self: [{path: [x, items, x-kubernetes-validations, 0, rule], list: [x]}]`},
-		{"optionalOldSelf is unused", "1.30", `{type: integer, x-kubernetes-validations: [{rule: "true", optionalOldSelf: false}]}`,
-			`cel_old_self: [{path: [x, x-kubernetes-validations, 0, optionalOldSelf]}]`},
-		{"optionalOldSelf is dropped", "1.29", `{type: integer, x-kubernetes-validations: [{rule: oldSelf.hasValue(), optionalOldSelf: true}]}`,
-			`cel_features: [{path: [` + rule + `], uses: [optionalOldSelf]}]`},
-		{"features", "1.34", `{type: object, properties: {namespace: {type: string, maxLength: 9}, r: {type: number}}, ` +
-			rules("isCIDR(self.__namespace__) && has(self.namespace) && self.?r.hasValue() && self.r < 1 && [1].all(i, v, true)") + `}`,
-			`cel_features: [{path: [` + rule + `], uses: [all/3, has/1, hasValue, isCIDR, mixed comparison, optional syntax, reserved word]}]`},
+		{
+			"oldSelf in a list", "1.34", `{type: array, maxItems: 1, items: {type: integer, ` + rules("self == oldSelf") + `}}`,
+			`cel_old_self: [{path: [x, items, x-kubernetes-validations, 0, rule], list: [x]}]`,
+		},
+		{
+			"optionalOldSelf is unused", "1.30", `{type: integer, x-kubernetes-validations: [{rule: "true", optionalOldSelf: false}]}`,
+			`cel_old_self: [{path: [x, x-kubernetes-validations, 0, optionalOldSelf]}]`,
+		},
+		{
+			"optionalOldSelf is dropped", "1.29", `{type: integer, x-kubernetes-validations: [{rule: oldSelf.hasValue(), optionalOldSelf: true}]}`,
+			`cel_features: [{path: [` + rule + `], uses: [optionalOldSelf]}]`,
+		},
+		{
+			"features", "1.34", `{type: object, properties: {namespace: {type: string, maxLength: 9}, r: {type: number}}, ` +
+				rules("isCIDR(self.__namespace__) && has(self.namespace) && self.?r.hasValue() && self.r < 1 && [1].all(i, v, true)") + `}`,
+			`cel_features: [{path: [` + rule + `], uses: [all/3, has/1, hasValue, isCIDR, mixed comparison, optional syntax, reserved word]}]`,
+		},
 
-		{"a default of another type", "1.16", `{type: string, default: false}`,
-			`default_faults: [{path: [x, default], keyword: type, expected: [string], found: boolean}]`},
+		{
+			"a default of another type", "1.16", `{type: string, default: false}`,
+			`default_faults: [{path: [x, default], keyword: type, expected: [string], found: boolean}]`,
+		},
 		{"a required child with a default", "1.19", `{type: object, default: {}, required: [a], properties: {a: {type: integer, default: 1}}}`, ``},
-		{"a required child", "1.20", `{type: object, default: {}, required: [a], properties: {a: {type: integer, default: 1}}}`,
-			`default_faults: [{path: [x, default, a], keyword: required}]`},
+		{
+			"a required child", "1.20", `{type: object, default: {}, required: [a], properties: {a: {type: integer, default: 1}}}`,
+			`default_faults: [{path: [x, default, a], keyword: required}]`,
+		},
 		{"the default of a map's values", "1.34", `{type: object, additionalProperties: {type: string, default: 1}}`, ``},
 		{"a default that is pruned", "1.34", `{type: object, default: {a: 1}}`, `default_pruned: [{path: [x, default, a], declared: []}]`},
 		{"a default with a field called kind", "1.34", `{type: object, default: {kind: a}}`, `default_pruned: [{path: [x, default, kind], declared: []}]`},
-		{"a default in embedded metadata", "1.34", `{type: object, x-kubernetes-embedded-resource: true, properties: {kind: {type: string, default: ""}}}`,
-			`default_embedded: [{path: [x, properties, kind, default], detail: must not be empty}]`},
-		{"a default is its own old value", "1.25", `{type: integer, default: 1, ` + rules("self > oldSelf") + `}`,
-			`default_rule_failures: [{path: [x, default], cause: "false", rule: self > oldSelf}]`},
+		{
+			"a default in embedded metadata", "1.34", `{type: object, x-kubernetes-embedded-resource: true, properties: {kind: {type: string, default: ""}}}`,
+			`default_embedded: [{path: [x, properties, kind, default], detail: must not be empty}]`,
+		},
+		{
+			"a default is its own old value", "1.25", `{type: integer, default: 1, ` + rules("self > oldSelf") + `}`,
+			`default_rule_failures: [{path: [x, default], cause: "false", rule: self > oldSelf}]`,
+		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			expect(t, withField(t, c.on, c.schema).OwnFacts(t.Context(), release(c.on)), c.want)
@@ -88,13 +116,19 @@ func TestACostNamesTheSizesToBlame(t *testing.T) {
 		return `{type: object, properties: {name: {type: string}, hosts: ` + hosts + `}, ` + rules(rule) + `}`
 	}
 	for _, c := range []struct{ name, schema, want string }{
-		{"unbounded", object(`{type: array, items: {type: string}}`, each),
-			`{path: [x, properties, hosts], keyword: maxItems}, {path: [x, properties, hosts, items], keyword: maxLength}`},
+		{
+			"unbounded", object(`{type: array, items: {type: string}}`, each),
+			`{path: [x, properties, hosts], keyword: maxItems}, {path: [x, properties, hosts, items], keyword: maxLength}`,
+		},
 		{"half bounded", object(`{type: array, maxItems: 100, items: {type: string}}`, each), `{path: [x, properties, hosts, items], keyword: maxLength}`},
-		{"bounded too loosely", object(`{type: array, maxItems: 9000000, items: {type: string, maxLength: 1}}`, each),
-			`{path: [x, properties, hosts], keyword: maxItems, limit: 9000000}`},
-		{"a list around the rule", `{type: array, items: {type: string, maxLength: 999, ` + rules("self.matches('^[a-z]+$')") + `}}`,
-			`{path: [x], keyword: maxItems}`},
+		{
+			"bounded too loosely", object(`{type: array, maxItems: 9000000, items: {type: string, maxLength: 1}}`, each),
+			`{path: [x, properties, hosts], keyword: maxItems, limit: 9000000}`,
+		},
+		{
+			"a list around the rule", `{type: array, items: {type: string, maxLength: 999, ` + rules("self.matches('^[a-z]+$')") + `}}`,
+			`{path: [x], keyword: maxItems}`,
+		},
 		{"a value of unknown size", `{type: integer, ` + rules("string(self) + 'a' == 'b'") + `}`, ``},
 	} {
 		t.Run(c.name, func(t *testing.T) {

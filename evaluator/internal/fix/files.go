@@ -34,23 +34,23 @@ type file struct {
 type files map[string]*file
 
 func (all files) open(path string) (*file, error) {
-	real := render.RealPath(path)
-	if all[real] != nil {
-		return all[real], nil
+	resolved := render.RealPath(path)
+	if all[resolved] != nil {
+		return all[resolved], nil
 	}
-	info, err := os.Stat(real)
+	info, err := os.Stat(resolved)
 	if err != nil || !info.Mode().IsRegular() {
 		return nil, errors.New("it is not in a file that can be written")
 	}
-	f := &file{path: path, real: real, mode: info.Mode()}
-	if f.stored, err = os.ReadFile(real); err != nil {
+	f := &file{path: path, real: resolved, mode: info.Mode()}
+	if f.stored, err = os.ReadFile(resolved); err != nil {
 		return nil, err
 	}
 	if f.originalText, f.encoding, err = edit.Decode(f.stored); err != nil {
 		return nil, err
 	}
 	f.setText(f.originalText)
-	f.original, all[real] = f.documents, f
+	f.original, all[resolved] = f.documents, f
 	return f, nil
 }
 

@@ -24,8 +24,8 @@ func (r *Result) SchemaRoots() (roots []Node) {
 	return roots
 }
 
-// VisitSchemas looks at every node of the schemas.
-func VisitSchemas(roots []Node) *Schemas {
+// WalkSchemas looks at every node of the schemas.
+func WalkSchemas(roots []Node) *Schemas {
 	var w schemaWalk
 	for _, root := range roots {
 		key := ast.InternedTerm("openAPIV3Schema")

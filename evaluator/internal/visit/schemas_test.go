@@ -61,7 +61,7 @@ func TestTheSchemaTwinEqualsTheDefinition(t *testing.T) {
 			"validation": map[string]any{"openAPIV3Schema": schema},
 			"versions":   []any{nil, map[string]any{"schema": map[string]any{"openAPIV3Schema": map[string]any{"not": randomSchema(r, 2)}}}},
 		}}).(ast.Object)
-		native := visit.VisitSchemas(visitor.Visit(object, on.APIs["apiextensions.k8s.io/v1beta1"]["CustomResourceDefinition"]).SchemaRoots())
+		native := visit.WalkSchemas(visitor.Visit(object, on.APIs["apiextensions.k8s.io/v1beta1"]["CustomResourceDefinition"]).SchemaRoots())
 		for _, keyword := range native.Keywords {
 			keywords[keyword] = true
 		}

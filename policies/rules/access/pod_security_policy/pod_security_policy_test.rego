@@ -31,5 +31,9 @@ test_no_ranges if _paths("policy.RunAsGroupStrategyOptions", {"rule": "MustRunAs
 test_profile if {
 	node := {}
 	changes := {"object": {"metadata": {"annotations": {"seccomp.security.alpha.kubernetes.io/defaultProfileName": "default"}}}}
-	_paths("policy.PodSecurityPolicySpec", node, changes) == {["metadata", "annotations", "seccomp.security.alpha.kubernetes.io/defaultProfileName"]}
+	_paths("policy.PodSecurityPolicySpec", node, changes) == {[
+		"metadata",
+		"annotations",
+		"seccomp.security.alpha.kubernetes.io/defaultProfileName",
+	]}
 }

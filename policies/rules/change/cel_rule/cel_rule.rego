@@ -78,7 +78,9 @@ _implied(entry, node) if {
 # White space counts only within strings, and between two words.
 _tokens(rule) := regex.find_n(`(?s)""".*?"""|\x27{3}.*?\x27{3}|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|//[^\n]*|\w+|\S`, rule, -1)
 
-_on_create(entry) := object.get(entry, "optionalOldSelf", false) == true
+default _on_create(_) := false
+
+_on_create(entry) if entry.optionalOldSelf == true
 
 # Only a conditional binds more loosely than ||.
 _concerns_new_field(entry, pair) if {

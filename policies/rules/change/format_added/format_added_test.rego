@@ -12,9 +12,13 @@ _messages(old, new) := {finding.message | some finding in _findings(old, new)}
 
 _format(name) := {"type": "string", "format": name}
 
-test_introduced if _messages({"type": "string"}, _format("date-time")) == {"x in v1 gains the format date-time, so other values are refused"}
+test_introduced if {
+	_messages({"type": "string"}, _format("date-time")) == {"x in v1 gains the format date-time, so other values are refused"}
+}
 
-test_changed if _messages(_format("uuid"), _format("uuid4")) == {"x in v1 changes its format from uuid to uuid4, so other values are refused"}
+test_changed if {
+	_messages(_format("uuid"), _format("uuid4")) == {"x in v1 changes its format from uuid to uuid4, so other values are refused"}
+}
 
 test_wider_or_not_enforced if {
 	_findings(_format("uuid4"), _format("uuid")) == set()

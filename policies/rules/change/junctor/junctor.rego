@@ -83,38 +83,38 @@ _follows(junctor, content, pair) if {
 	premise[junctor] == content
 }
 
-_follows("allOf", parts, pair) if {
-	every part in parts {
+_follows("allOf", content, pair) if {
+	every part in content {
 		some premise in changes.premises(pair.old)
 		_implies(premise, part)
 	}
 }
 
-_follows("anyOf", alternatives, pair) if {
+_follows("anyOf", content, pair) if {
 	some premise in changes.premises(pair.old)
 	some cases in _cases(premise)
 	every case in cases {
-		some alternative in alternatives
+		some alternative in content
 		_implies(object.union(premise, case), alternative)
 	}
 }
 
-_follows("oneOf", alternatives, pair) if {
+_follows("oneOf", content, pair) if {
 	some premise in changes.premises(pair.old)
-	_possible(premise.oneOf, pair) == _possible(alternatives, pair)
+	_possible(premise.oneOf, pair) == _possible(content, pair)
 }
 
-_follows("not", forbidden, pair) if _impossible(forbidden, pair)
+_follows("not", content, pair) if _impossible(content, pair)
 
-_follows("not", forbidden, pair) if {
+_follows("not", content, pair) if {
 	some premise in changes.premises(pair.old)
-	_implies(object.union(object.filter(premise, ["type"]), forbidden), premise["not"])
+	_implies(object.union(object.filter(premise, ["type"]), content), premise["not"])
 }
 
 # Ways to split the old node's values, so that each value falls under at least one case.
 _cases(node) := array.concat(
 	[[{}], [{"type": type, "x-kubernetes-int-or-string": false} | some type in narrowing.types(node)]],
-	[node[junctor] | some junctor in ["anyOf", "oneOf"]; node[junctor] != []],
+	[branches | some branches in object.filter(node, ["anyOf", "oneOf"]); branches != []],
 )
 
 _possible(alternatives, pair) := sort([alternative | some alternative in alternatives; not _impossible(alternative, pair)])

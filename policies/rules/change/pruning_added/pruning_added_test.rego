@@ -14,7 +14,9 @@ _open := {"type": "object", "x-kubernetes-preserve-unknown-fields": true}
 
 _map := {"type": "object", "additionalProperties": {"type": "string"}}
 
-test_no_longer_preserved if _messages(_open, {"type": "object"}) == {"x in v1 no longer keeps unknown fields, so existing objects lose them"}
+test_no_longer_preserved if {
+	_messages(_open, {"type": "object"}) == {"x in v1 no longer keeps unknown fields, so existing objects lose them"}
+}
 
 test_newly_preserved if _findings({"type": "object"}, _open) == set()
 

@@ -68,9 +68,9 @@ findings contains finding if {
 }
 
 _always_given(pair, name) if {
+	not changes.defaulted(pair.old, name)
 	some premise in changes.premises(pair.old)
 	name in premise.required
-	not changes.defaulted(pair.old, name)
 }
 
 _always_given(pair, name) if {

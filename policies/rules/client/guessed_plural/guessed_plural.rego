@@ -29,7 +29,6 @@ import data.lib.crdpolicy.host
 import data.lib.crdpolicy.words
 
 findings contains finding if {
-	clients := _faulty_clients
 	names := crds.spec.names
 	guess := _guess(lower(names.kind))
 	guess != names.plural
@@ -38,7 +37,7 @@ findings contains finding if {
 		"severity": _severity,
 		"message": sprintf(
 			"%s, %s and its client-go take the plural to be %s, and cannot find the resource",
-			[_condition, clients, words.quote(guess)],
+			[_condition, _faulty_clients, words.quote(guess)],
 		),
 		"fix": sprintf("use a client of 1.10.7, 1.11.3 or later, or the plural %s, or no status subresource", [words.quote(guess)]),
 	}

@@ -27,16 +27,16 @@ import data.lib.crdpolicy.values
 import data.lib.crdpolicy.visit
 import data.lib.crdpolicy.words
 
-findings contains shape.fault(path, [_ascending[i], name], message, "change one of them") if {
+findings contains shape.fault(path, [lesser, name], message, "change one of them") if {
 	some [path, item] in visit.nodes["core.LimitRangeItem"]
 	some name in {key | some bound in _ascending; some key in object.keys(item[bound])}
-	[i, j] := [[m, n] |
+	[lesser, greater] := [[low, high] |
 		some m, low in _ascending
 		some n, high in _ascending
 		m < n
 		quantity.amount(item[low][name]) > quantity.amount(item[high][name])
 	][0]
-	message := sprintf("%s of %s is above its %s", [_ascending[i], name, _ascending[j]])
+	message := sprintf("%s of %s is above its %s", [lesser, name, greater])
 }
 
 findings contains shape.fault(path, ["maxLimitRequestRatio", name], sprintf("the ratio for %s is %s", [name, fault]), "correct it") if {

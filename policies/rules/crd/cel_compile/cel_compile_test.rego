@@ -12,7 +12,11 @@ _undefined(field, declared) := _findings([{
 }])
 
 test_a_misspelt_field if {
-	_undefined("sizes", ["size"]) == {{"path": ["rule"], "message": `the rule does not compile: undefined field 'sizes', at ".x > 0"`, "fix": "write size"}}
+	_undefined("sizes", ["size"]) == {{
+		"path": ["rule"],
+		"message": `the rule does not compile: undefined field 'sizes', at ".x > 0"`,
+		"fix": "write size",
+	}}
 }
 
 test_a_name_with_a_hyphen if {

@@ -44,6 +44,9 @@ test_undeclared_field if {
 }
 
 test_gate_off if {
-	given := crd.on(crd.with_field({"properties": {"b": {}}, "x-kubernetes-validations": [{}]}), {"behaviours": {"schema_validation_rules": false}})
+	given := crd.on(
+		crd.with_field({"properties": {"b": {}}, "x-kubernetes-validations": [{}]}),
+		{"behaviours": {"schema_validation_rules": false}},
+	)
 	_found(given) == set()
 }

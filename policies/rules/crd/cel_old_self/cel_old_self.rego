@@ -41,7 +41,10 @@ findings contains finding if {
 	some use in host.facts.cel_old_self
 	finding := {
 		"path": use.path,
-		"message": sprintf("oldSelf cannot be used within the list %s, whose items have no keys to find their old values by", [mismatch.name(use.list)]),
+		"message": sprintf(
+			"oldSelf cannot be used within the list %s, whose items have no keys to find their old values by",
+			[mismatch.name(use.list)],
+		),
 		"fix": "move the rule up to the list, or make that an x-kubernetes-list-type: map",
 	}
 }

@@ -8,7 +8,8 @@ _findings(facts) := found if {
 
 test_within_a_list if {
 	found := _findings([{"path": ["rule"], "list": ["properties", "ports"]}])
-	[finding.message | some finding in found] == ["oldSelf cannot be used within the list ports, whose items have no keys to find their old values by"]
+	messages := [finding.message | some finding in found]
+	messages == ["oldSelf cannot be used within the list ports, whose items have no keys to find their old values by"]
 }
 
 test_an_unused_option if {

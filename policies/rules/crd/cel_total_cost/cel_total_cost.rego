@@ -29,7 +29,9 @@
 #                       type: string
 #       +               maxLength: 253
 #                       x-kubernetes-validations:
-#                         - &costly {rule: "self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*([/][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$|^[*]$|^[.]$')"}
+#                         - &costly
+#                           rule: "self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*\
+#                             ([/][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$|^[*]$|^[.]$')"
 #                         - *costly
 #                         - *costly
 #                         - *costly

@@ -7,7 +7,11 @@ _findings(facts) := found if {
 }
 
 test_a_false_rule if {
-	_findings([{"path": ["default"], "cause": "false", "rule": "self > 2"}]) == {{"path": ["default"], "message": "the default fails the validation rule self > 2", "fix": "change the default, or the rule"}}
+	_findings([{"path": ["default"], "cause": "false", "rule": "self > 2"}]) == {{
+		"path": ["default"],
+		"message": "the default fails the validation rule self > 2",
+		"fix": "change the default, or the rule",
+	}}
 }
 
 test_a_rule_that_reads_an_absent_field if {

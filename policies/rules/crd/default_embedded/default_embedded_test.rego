@@ -7,5 +7,9 @@ _findings(facts) := found if {
 }
 
 test_no_kind if {
-	_findings([{"path": ["default", "kind"], "missing": true}]) == {{"path": ["default", "kind"], "message": "in the default, an embedded resource needs kind", "fix": "add it"}}
+	_findings([{"path": ["default", "kind"], "missing": true}]) == {{
+		"path": ["default", "kind"],
+		"message": "in the default, an embedded resource needs kind",
+		"fix": "add it",
+	}}
 }

@@ -54,11 +54,11 @@ findings contains _too_new(node, node.path, keyword, entry.arrives) if {
 }
 
 findings contains _too_new(inner.node, inner.path, name, entry.arrives) if {
+	host.target.behaviours.schema_validation_rules
 	some name, entry in _to_come
 	some inner in schemas.inner_mappings
 	inner.types[name]
 	inner.value[name] != null
-	host.target.behaviours.schema_validation_rules
 }
 
 # Inside a junctor the server keeps them, and crd/junctor refuses them.

@@ -27,6 +27,9 @@ test_field_of_a_rule if {
 }
 
 test_gate_off if {
-	given := crd.on(crd.with_field({"properties": {"b": {}}, "x-kubernetes-validations": [{"rule": "a"}]}), {"behaviours": {"schema_validation_rules": false}})
+	given := crd.on(
+		crd.with_field({"properties": {"b": {}}, "x-kubernetes-validations": [{"rule": "a"}]}),
+		{"behaviours": {"schema_validation_rules": false}},
+	)
 	_found(given) == {"properties.a.x-kubernetes-validations"}
 }

@@ -99,7 +99,7 @@ _first_undeclared(root, steps, path) if {
 	is_object(object.get(root, array.slice(steps, 0, count(steps) - count(own)), null))
 }
 
-_fix(node, "type") := "for an int-or-string, write exactly anyOf: [{type: integer}, {type: string}]; otherwise declare the type outside" if {
+_fix(node, "type") := "for an int-or-string, write exactly anyOf: [{type: integer}, {type: string}]; or else declare the type outside" if {
 	node.value.type in {"integer", "string"}
 	is_number(node.path[count(node.path) - 1])
 } else := "declare the type outside the junctor"

@@ -39,9 +39,10 @@ package lib.crdpolicy.rules.crd.not_judged
 import data.lib.crdpolicy.host
 
 findings contains finding if {
+	failure := host.facts.crd_failure
 	finding := {
 		"path": [],
-		"message": sprintf("checking the CRD's rules and defaults failed: %s", [host.facts.crd_failure]),
+		"message": sprintf("checking the CRD's rules and defaults failed: %s", [failure]),
 		"fix": "mend any other finding in the CRD first; if this one stays, report it as a bug",
 	}
 }

@@ -15,6 +15,9 @@ test_free_group if _found(crd.with_spec({"group": "a.x-k8s.io"})) == set()
 test_v1beta1 if _found(crd.legacy(crd.with_spec({"group": "k8s.io"}))) == set()
 
 test_approved if {
-	given := object.union(crd.with_spec({"group": "k8s.io"}), {"object": {"metadata": {"annotations": {"api-approved.kubernetes.io": "https://example.com/pull/1"}}}})
+	given := object.union(
+		crd.with_spec({"group": "k8s.io"}),
+		{"object": {"metadata": {"annotations": {"api-approved.kubernetes.io": "https://example.com/pull/1"}}}},
+	)
 	_found(given) == set()
 }

@@ -44,7 +44,7 @@ findings contains shape.fault(["spec", "versions", i, "selectableFields", j], ["
 	some j in shape.repeats(version.selectableFields)
 }
 
-findings contains shape.fault(["spec", "versions", i], ["selectableFields"], "a version can have at most 8 selectable fields", "keep 8") if {
+findings contains shape.fault(["spec", "versions", i], ["selectableFields"], "a version takes at most 8 selectable fields", "keep 8") if {
 	some i, version in crds.versions
 	count({field.jsonPath | some field in version.selectableFields}) > 8
 }

@@ -54,10 +54,10 @@ findings contains schemas.fault(root, [keyword], message, "move it below the roo
 # Where the schema must be structural, crd/invalid-type says this.
 findings contains schemas.fault(root, ["type"], "with the status subresource, the schema root must be an object", "use object") if {
 	not host.target.behaviours.narrow_schema_root
+	not schemas.must_be_structural
 	some root in _restricted
 	root.value.type != "object"
 	keywords.said(root.value, "type")
-	not schemas.must_be_structural
 }
 
 findings contains schemas.fault(root, [keyword], message, sprintf("remove %s from the schema root", [keyword])) if {

@@ -36,7 +36,7 @@ findings contains shape.fault(["spec"], ["versions"], "no version is the storage
 	_stored == []
 }
 
-findings contains shape.fault(["spec", "versions", i], ["storage"], "only one version can be the storage version", "set storage: false") if {
+findings contains shape.fault(["spec", "versions", i], ["storage"], "only one version can be used for storage", "set storage: false") if {
 	some i in array.slice(_stored, 1, count(_stored))
 }
 

@@ -26,17 +26,18 @@ import data.lib.crdpolicy.values
 import data.lib.crdpolicy.visit
 import data.lib.crdpolicy.words
 
-findings contains _finding(key, metadata[key], format) if {
+findings contains _finding(key, name, format) if {
 	some [["metadata"], metadata] in visit.nodes["meta.ObjectMeta"]
 	some key in ["name", "generateName"]
 	shape.given(metadata, key)
+	name := metadata[key]
 	format := host.target.formats[_format]
-	not values.has_format(_completed(key, metadata[key]), format)
+	not values.has_format(_completed(key, name), format)
 }
 
 _completed("name", name) := name
 
-_completed("generateName", prefix) := regex.replace(prefix, `.-$`, "a")
+_completed("generateName", name) := regex.replace(name, `.-$`, "a")
 
 _family := host.target.types[api.record.type].family
 

@@ -24,9 +24,9 @@ import data.lib.crdpolicy.visit
 import data.lib.crdpolicy.words
 
 findings contains shape.fault(["metadata"], ["namespace"], message, sprintf("it must %s", [format.must])) if {
+	not api.record.namespaced == false
 	some [["metadata"], metadata] in visit.nodes["meta.ObjectMeta"]
 	shape.given(metadata, "namespace")
-	not api.record.namespaced == false
 	format := host.target.formats["dns-label"]
 	not values.has_format(metadata.namespace, format)
 	message := sprintf("namespace %s is not valid", [words.quote(metadata.namespace)])

@@ -23,10 +23,10 @@ import data.lib.crdpolicy.visit
 findings contains shape.fault([], ["metadata", "name"], "the object has no name", "set metadata.name") if {
 	_stored_kind
 	visit.nodes != {}
+	not _given_in_another_case
 	every key in ["name", "generateName"] {
 		object.get(host.object, ["metadata", key], null) in {"", null}
 	}
-	not _given_in_another_case
 }
 
 _stored_kind if {

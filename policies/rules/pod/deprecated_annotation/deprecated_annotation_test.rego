@@ -5,7 +5,10 @@ import data.lib.crdpolicy.rules.pod.deprecated_annotation
 import data.lib.crdpolicy.visit
 
 _findings(value) := found if {
-	found := deprecated_annotation.findings with visit.nodes as {"core.Pod": {[[], {"metadata": {"annotations": {"a.kubernetes.io/web": "b"}}, "spec": value}]}}
+	found := deprecated_annotation.findings with visit.nodes as {"core.Pod": {[
+		[],
+		{"metadata": {"annotations": {"a.kubernetes.io/web": "b"}}, "spec": value},
+	]}}
 		with host.target as {"tables": {"deprecated_pod_annotations": {"a.kubernetes.io/": _notice}}}
 }
 

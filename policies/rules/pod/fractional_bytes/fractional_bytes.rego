@@ -26,8 +26,9 @@ import data.lib.crdpolicy.visit
 
 findings contains finding if {
 	some [path, resources] in visit.nodes["core.ContainerResources"]
+	some side, amounts in resources
 	some name in ["memory", "ephemeral-storage"]
-	amount := resources[side][name]
+	amount := amounts[name]
 	endswith(amount, "m")
 
 	# A server spells 1.1Gi as 1181116006400m, which is no slip.

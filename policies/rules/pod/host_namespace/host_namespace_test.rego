@@ -5,7 +5,10 @@ import data.lib.crdpolicy.rules.pod.host_namespace
 import data.lib.crdpolicy.visit
 
 _findings(value) := found if {
-	found := host_namespace.findings with visit.nodes as {"core.PodSpec": {[[], value]}, "core.Sysctl": {[["sysctl"], {"name": "net.core.somaxconn"}]}}
+	found := host_namespace.findings with visit.nodes as {
+		"core.PodSpec": {[[], value]},
+		"core.Sysctl": {[["sysctl"], {"name": "net.core.somaxconn"}]},
+	}
 }
 
 _paths(value) := {finding.path | some finding in _findings(value)}

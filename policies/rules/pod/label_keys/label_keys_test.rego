@@ -5,7 +5,9 @@ import data.lib.crdpolicy.rules.pod.label_keys
 import data.lib.crdpolicy.visit
 
 _findings(value) := found if {
-	found := label_keys.findings with visit.nodes as {family: {[[], object.union({"matchLabelKeys": ["a"]}, term)]} | some family, term in value}
+	found := label_keys.findings with visit.nodes as {family: {[[], object.union({"matchLabelKeys": ["a"]}, term)]} |
+		some family, term in value
+	}
 }
 
 _paths(value) := {finding.path | some finding in _findings(value)}

@@ -4,7 +4,10 @@ import data.lib.crdpolicy.rules.pod.mount_options
 import data.lib.crdpolicy.visit
 
 _findings(value) := found if {
-	found := mount_options.findings with visit.nodes as {"core.VolumeMount": {[["volumeMounts", 0], value]}, "core.Container": {[[], {"volumeMounts": [value]}]}}
+	found := mount_options.findings with visit.nodes as {
+		"core.VolumeMount": {[["volumeMounts", 0], value]},
+		"core.Container": {[[], {"volumeMounts": [value]}]},
+	}
 }
 
 _paths(value) := {finding.path | some finding in _findings(value)}

@@ -4,7 +4,10 @@ import data.lib.crdpolicy.rules.pod.privilege_escalation
 import data.lib.crdpolicy.visit
 
 _findings(value) := found if {
-	found := privilege_escalation.findings with visit.nodes as {"core.SecurityContext": {[[], object.union(value, {"allowPrivilegeEscalation": false})]}}
+	found := privilege_escalation.findings with visit.nodes as {"core.SecurityContext": {[
+		[],
+		object.union(value, {"allowPrivilegeEscalation": false}),
+	]}}
 }
 
 _paths(value) := {finding.path | some finding in _findings(value)}

@@ -75,8 +75,8 @@ _apparmor_fault(annotation, name) := {
 }
 
 # In a Pod the annotation fills the container's missing field, so the pod's own does not apply.
-_apparmor_profile(container, spec) := container.securityContext.appArmorProfile if {
-	container.securityContext.appArmorProfile
+_apparmor_profile(container, spec) := own if {
+	own := container.securityContext.appArmorProfile
 } else := spec.securityContext.appArmorProfile if {
 	host.object.kind != "Pod"
 }

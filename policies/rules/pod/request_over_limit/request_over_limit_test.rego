@@ -4,7 +4,10 @@ import data.lib.crdpolicy.rules.pod.request_over_limit
 import data.lib.crdpolicy.visit
 
 _findings(value) := found if {
-	found := request_over_limit.findings with visit.nodes as {"core.ContainerResources": {[[], {"requests": {"cpu": value[0]}, "limits": {"cpu": value[1]}}]}}
+	found := request_over_limit.findings with visit.nodes as {"core.ContainerResources": {[
+		[],
+		{"requests": {"cpu": value[0]}, "limits": {"cpu": value[1]}},
+	]}}
 }
 
 _paths(value) := {finding.path | some finding in _findings(value)}

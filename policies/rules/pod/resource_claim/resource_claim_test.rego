@@ -4,7 +4,10 @@ import data.lib.crdpolicy.rules.pod.resource_claim
 import data.lib.crdpolicy.visit
 
 _findings(value) := found if {
-	found := resource_claim.findings with visit.nodes as {"core.PodResourceClaim": {[["pod"], value[0]]}, "core.ContainerResources": {[[], {"claims": value[1]}]}}
+	found := resource_claim.findings with visit.nodes as {
+		"core.PodResourceClaim": {[["pod"], value[0]]},
+		"core.ContainerResources": {[[], {"claims": value[1]}]},
+	}
 }
 
 _paths(value) := {finding.path | some finding in _findings(value)}

@@ -7,7 +7,11 @@ _findings(facts) := found if {
 }
 
 test_a_rule_with_a_message if {
-	_findings([{"path": ["spec"], "cause": "false", "rule": "self.a &&\n  self.b", "message": "needs both"}]) == {{"path": ["spec"], "message": "spec fails a validation rule: needs both", "fix": "make this true: self.a && self.b"}}
+	_findings([{"path": ["spec"], "cause": "false", "rule": "self.a &&\n  self.b", "message": "needs both"}]) == {{
+		"path": ["spec"],
+		"message": "spec fails a validation rule: needs both",
+		"fix": "make this true: self.a && self.b",
+	}}
 }
 
 test_every_cause_has_words if {

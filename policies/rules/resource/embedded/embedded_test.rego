@@ -7,7 +7,11 @@ _findings(facts) := found if {
 }
 
 test_no_kind if {
-	_findings([{"path": ["child", "kind"], "missing": true}]) == {{"path": ["child", "kind"], "message": "an embedded resource needs kind", "fix": "add it"}}
+	_findings([{"path": ["child", "kind"], "missing": true}]) == {{
+		"path": ["child", "kind"],
+		"message": "an embedded resource needs kind",
+		"fix": "add it",
+	}}
 }
 
 test_bad_metadata if {

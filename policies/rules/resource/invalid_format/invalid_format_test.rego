@@ -3,7 +3,10 @@ package lib.crdpolicy.rules.resource.invalid_format_test
 import data.lib.crdpolicy.rules.resource.invalid_format
 
 _findings(facts) := found if {
-	found := invalid_format.findings with input as {"facts": {"schema_faults": facts}, "target": {"tables": {"resource_formats": {"datetime": {"looks": "a time"}}}}}
+	found := invalid_format.findings with input as {
+		"facts": {"schema_faults": facts},
+		"target": {"tables": {"resource_formats": {"datetime": {"looks": "a time"}}}},
+	}
 }
 
 test_a_string if {

@@ -7,7 +7,11 @@ _findings(facts) := found if {
 }
 
 test_a_bound if {
-	_findings([{"path": ["size"], "keyword": "minimum", "expected": 1, "found": 0}]) == {{"path": ["size"], "message": "size must be at least 1, not 0", "fix": "change the value, or the CRD's schema"}}
+	_findings([{"path": ["size"], "keyword": "minimum", "expected": 1, "found": 0}]) == {{
+		"path": ["size"],
+		"message": "size must be at least 1, not 0",
+		"fix": "change the value, or the CRD's schema",
+	}}
 }
 
 test_keywords_with_a_rule_of_their_own if _findings([{"path": ["size"], "keyword": "required"}]) == set()

@@ -13,9 +13,10 @@ package lib.crdpolicy.rules.resource.not_judged
 import data.lib.crdpolicy.host
 
 findings contains finding if {
+	failure := host.facts.resource_failure
 	finding := {
 		"path": [],
-		"message": sprintf("checking the resource against its CRD failed: %s", [host.facts.resource_failure]),
+		"message": sprintf("checking the resource against its CRD failed: %s", [failure]),
 		"fix": "mend any other finding in the CRD first; if this one stays, report it as a bug",
 	}
 }

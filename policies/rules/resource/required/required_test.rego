@@ -7,7 +7,11 @@ _findings(facts) := found if {
 }
 
 test_absent if {
-	_findings([{"path": ["spec", "size"], "keyword": "required"}]) == {{"path": ["spec", "size"], "message": "size is required", "fix": "add it"}}
+	_findings([{"path": ["spec", "size"], "keyword": "required"}]) == {{
+		"path": ["spec", "size"],
+		"message": "size is required",
+		"fix": "add it",
+	}}
 }
 
 test_null if {

@@ -7,7 +7,11 @@ _findings(facts) := found if {
 }
 
 test_the_warning_of_the_crd_is_shown if {
-	_findings({"name": "v1", "warning": "gone in May", "others": ["v2"]}) == {{"path": ["apiVersion"], "message": "the CRD deprecates version v1: gone in May", "fix": "use v2"}}
+	_findings({"name": "v1", "warning": "gone in May", "others": ["v2"]}) == {{
+		"path": ["apiVersion"],
+		"message": "the CRD deprecates version v1: gone in May",
+		"fix": "use v2",
+	}}
 }
 
 test_no_other_version if {

@@ -7,7 +7,11 @@ _findings(facts) := found if {
 }
 
 test_a_number_for_a_string if {
-	_findings([{"path": ["tags", 1], "keyword": "type", "expected": ["string"], "found": "integer"}]) == {{"path": ["tags", 1], "message": "tags[1] must be a string, not an integer", "fix": "put the value in quotes"}}
+	_findings([{"path": ["tags", 1], "keyword": "type", "expected": ["string"], "found": "integer"}]) == {{
+		"path": ["tags", 1],
+		"message": "tags[1] must be a string, not an integer",
+		"fix": "put the value in quotes",
+	}}
 }
 
 test_other_keywords if _findings([{"path": ["spec"], "keyword": "not"}]) == set()

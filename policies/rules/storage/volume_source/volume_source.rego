@@ -40,10 +40,10 @@ findings contains shape.exactly_one(path, volume, "a volume", sort(sources)) if 
 }
 
 findings contains shape.fault(path, ["nodeAffinity"], "a local volume needs nodeAffinity", "say which node has the disk") if {
+	not host.object.metadata.annotations["volume.alpha.kubernetes.io/node-affinity"]
 	some [path, volume] in visit.nodes["core.PersistentVolumeSpec"]
 	volume.local
 	not volume.nodeAffinity
-	not host.object.metadata.annotations["volume.alpha.kubernetes.io/node-affinity"]
 }
 
 findings contains shape.fault(path, ["volumeAttributesClassName"], "only a CSI volume takes volumeAttributesClassName", "remove it") if {

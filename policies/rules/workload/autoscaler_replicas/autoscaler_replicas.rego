@@ -32,9 +32,9 @@ findings contains shape.fault(path, ["maxReplicas"], message, "raise maxReplicas
 
 findings contains shape.fault(path, ["minReplicas"], "scaling to zero needs an Object or External metric", "add one, or use 1") if {
 	host.target.gates.HPAScaleToZero
+	not host.object.metadata.annotations["autoscaling.alpha.kubernetes.io/metrics"]
 	some [path, spec] in visit.nodes["autoscaling.HorizontalPodAutoscalerSpec"]
 	spec.minReplicas == 0
-	not host.object.metadata.annotations["autoscaling.alpha.kubernetes.io/metrics"]
 	{metric.type | some metric in spec.metrics} & {"Object", "External"} == set()
 }
 

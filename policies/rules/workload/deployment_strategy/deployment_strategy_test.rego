@@ -4,7 +4,10 @@ import data.lib.crdpolicy.rules.workload.deployment_strategy
 import data.lib.crdpolicy.visit
 
 _findings(value) := found if {
-	found := deployment_strategy.findings with visit.nodes as {"apps.DeploymentStrategy": {[[], value]}, "apps.RollingUpdateDeployment": {[["rollingUpdate"], value.rollingUpdate]}}
+	found := deployment_strategy.findings with visit.nodes as {
+		"apps.DeploymentStrategy": {[[], value]},
+		"apps.RollingUpdateDeployment": {[["rollingUpdate"], value.rollingUpdate]},
+	}
 }
 
 _paths(value) := {finding.path | some finding in _findings(value)}

@@ -31,7 +31,7 @@ import data.lib.crdpolicy.pods
 import data.lib.crdpolicy.visit
 import data.lib.crdpolicy.words
 
-findings contains _finding(path, ["template", "spec", "restartPolicy"], "a podFailurePolicy needs pods that never restart", "use Never") if {
+findings contains _finding(path, ["template", "spec", "restartPolicy"], "podFailurePolicy needs pods that never restart", "use Never") if {
 	some [path, job] in jobs.specs
 	job.podFailurePolicy
 	job.template.spec.restartPolicy == "OnFailure"

@@ -74,8 +74,8 @@ findings contains _finding(path, field, sprintf("%s may be at most %v in this Jo
 }
 
 # A Job, but not a CronJob's, gets one completion if it states neither count.
-_completions(job) := job.completions if {
-	job.completions
+_completions(job) := given if {
+	given := job.completions
 } else := 1 if {
 	host.object.kind == "Job"
 	not job.parallelism

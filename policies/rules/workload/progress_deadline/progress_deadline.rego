@@ -38,8 +38,8 @@ findings contains finding if {
 	}
 }
 
-_deadline(spec) := spec.progressDeadlineSeconds if {
-	spec.progressDeadlineSeconds
+_deadline(spec) := given if {
+	given := spec.progressDeadlineSeconds
 } else := 600 if {
 	host.object.apiVersion != "extensions/v1beta1"
 }

@@ -5,7 +5,9 @@ import data.lib.crdpolicy.rules.workload.selector
 import data.lib.crdpolicy.visit
 
 _findings(value) := found if {
-	found := selector.findings with visit.nodes as {family: {[["spec"], object.union({"template": _template}, spec)]} | some family, spec in value}
+	found := selector.findings with visit.nodes as {family: {[["spec"], object.union({"template": _template}, spec)]} |
+		some family, spec in value
+	}
 }
 
 _template := {"metadata": {"labels": {"app": "web", "tier": "front"}}}

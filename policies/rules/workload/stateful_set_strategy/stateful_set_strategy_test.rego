@@ -5,7 +5,10 @@ import data.lib.crdpolicy.rules.workload.stateful_set_strategy
 import data.lib.crdpolicy.visit
 
 _findings(value) := found if {
-	found := stateful_set_strategy.findings with visit.nodes as {"apps.StatefulSetUpdateStrategy": {[[], object.union(value, {"rollingUpdate": {"partition": 2}})]}}
+	found := stateful_set_strategy.findings with visit.nodes as {"apps.StatefulSetUpdateStrategy": {[
+		[],
+		object.union(value, {"rollingUpdate": {"partition": 2}}),
+	]}}
 }
 
 _paths(value) := {finding.path | some finding in _findings(value)}
