@@ -4,24 +4,16 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 )
 
-// headroom is the least garbage that the collector waits for. A run makes garbage fast and keeps little, so by default
-// it would collect all the time. A fixed higher GOGC would multiply the memory of a run that does keep much.
-const headroom = 48 << 20
-
-func init() {
-	if os.Getenv("GOGC") == "" {
-		paceCollector()
+// withRoomForGarbage runs the program with a collector that waits for 80 MB of garbage, and two fifths of what is kept.
+// A run makes garbage fast and keeps little, so by default the collector would hardly rest, and a higher GOGC would
+// multiply the memory of a run that does keep much. The ballast is never touched, and so takes no real memory.
+func withRoomForGarbage(program func() int) int {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		ballast := make([]byte, 200<<20)
+		defer runtime.KeepAlive(ballast)
+		debug.SetGCPercent(40)
 	}
-}
-
-// paceCollector sets the collector's pace from the live heap, now and after each cycle.
-func paceCollector() {
-	const smallestHeap, leastPercent = 4 << 20, 60
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(int(max(leastPercent, 100*headroom/max(live[0].Value.Uint64(), smallestHeap))))
-	runtime.AddCleanup(new([32]byte), func(struct{}) { paceCollector() }, struct{}{})
+	return program()
 }

@@ -26,7 +26,7 @@ const (
 var errFindings = errors.New("the run has findings")
 
 func main() {
-	os.Exit(run())
+	os.Exit(withRoomForGarbage(run))
 }
 
 func run() int {
