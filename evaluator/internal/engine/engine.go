@@ -29,12 +29,13 @@ type Options struct {
 type Engine struct {
 	Catalog *Catalog
 
-	options  Options
-	mode     mode
-	triggers triggers
-	entries  []*ast.Term
-	views    sync.Map // *target.Target to *view
-	times    []ruleClock
+	options   Options
+	mode      mode
+	triggers  triggers
+	entries   []*ast.Term
+	views     sync.Map // *target.Target to *view
+	times     []ruleClock
+	headStart sync.Once
 
 	program      atomic.Pointer[program]
 	compiling    sync.Mutex
@@ -43,9 +44,9 @@ type Engine struct {
 
 type ruleClock struct{ runs, nanoseconds atomic.Int64 }
 
-// partialCompilations is how often the engine compiles just the rules met so far, before it compiles them all.
+// partialCompilations is how often the engine compiles just the rules that it lacks, before it compiles them all.
 // One small file needs a few rules, and a large tree must not compile again for each new kind.
-const partialCompilations = 3
+const partialCompilations = 6
 
 // New makes an engine of the built-in rules and those in options.Policies. A mistake in the latter is an error here.
 func New(options Options) (*Engine, error) {
@@ -81,8 +82,9 @@ func New(options Options) (*Engine, error) {
 			item("severity", ast.StringTerm(string(entry.Severity))),
 		))
 	}
+	e.program.Store(catalog.emptyProgram())
 	if len(options.Policies) > 0 {
-		_, err = e.programWith(e.everyRule())
+		_, err = e.programWith(catalog.everyRule())
 	}
 	return e, err
 }
@@ -92,35 +94,25 @@ func (e *Engine) Evaluate(ctx context.Context, t *target.Target, document *manif
 	return e.Begin(document).On(ctx, t, facts)
 }
 
-func (e *Engine) everyRule() []int {
-	rules := make([]int, len(e.Catalog.Rules))
-	for i := range rules {
-		rules[i] = i
-	}
-	return rules
-}
-
 func (e *Engine) programWith(rules []int) (*program, error) {
-	if p := e.program.Load(); p != nil && p.has(rules) {
+	if p := e.program.Load(); !slices.ContainsFunc(rules, p.lacks) {
 		return p, nil
 	}
 	e.compiling.Lock()
 	defer e.compiling.Unlock()
 	old := e.program.Load()
-	if old != nil && old.has(rules) {
+	missing := slices.DeleteFunc(slices.Clone(rules), old.has)
+	if len(missing) == 0 {
 		return old, nil
 	}
-	wanted := make([]bool, len(e.Catalog.Rules))
-	for i := range wanted {
-		wanted[i] = e.compilations >= partialCompilations || slices.Contains(rules, i) || old != nil && old.reads[i] != nil
+	if e.compilations++; e.compilations > partialCompilations {
+		missing = e.Catalog.everyRule()
 	}
-	p, err := e.Catalog.compile(wanted, e.mode)
-	if err != nil {
-		return nil, err
+	p, err := e.Catalog.compile(old, missing, e.mode)
+	if err == nil {
+		e.program.Store(p)
 	}
-	e.compilations++
-	e.program.Store(p)
-	return p, nil
+	return p, err
 }
 
 func (e *Engine) viewOf(t *target.Target) *view {
@@ -129,6 +121,8 @@ func (e *Engine) viewOf(t *target.Target) *view {
 		entry, _ = e.views.LoadOrStore(t, newView(t, len(e.Catalog.Rules)))
 	}
 	v, _ := entry.(*view)
+	// While one core compiles the first rules, another makes the largest part of the target. Whoever needs it gets its error.
+	e.headStart.Do(func() { go func() { _, _ = v.parts["types"]() }() })
 	return v
 }
 

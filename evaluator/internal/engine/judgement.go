@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -96,7 +97,7 @@ func (j *Judgement) choose(t *target.Target, v *view, facts ast.Object) ([]int, 
 	}
 	if e.options.Portable {
 		j.earlier = nil
-		return e.everyRule(), &visit.Result{}
+		return e.Catalog.everyRule(), &visit.Result{}
 	}
 	api := t.APIs[document.Text("apiVersion")][document.Text("kind")]
 	visited := v.visitor.Visit(document.Object, api)
@@ -123,18 +124,20 @@ func (j *Judgement) under(visited *visit.Result, facts ast.Object) *circumstance
 }
 
 func (j *Judgement) run(ctx context.Context, p *program, input [][2]*ast.Term, rules []int) ([]Finding, error) {
-	e, together := j.engine, len(rules)
-	if e.options.Profile {
-		together = 1
-	}
+	e := j.engine
 	var findings []Finding
-	for batch := range slices.Chunk(rules, together) {
+	for len(rules) > 0 {
+		batch, others := rules[:1], rules[1:]
+		if !e.options.Profile {
+			batch, others = p.together(rules)
+		}
+		rules = others
 		entries := make([]*ast.Term, len(batch))
 		for i, rule := range batch {
 			entries[i] = e.entries[rule]
 		}
 		start := time.Now()
-		found, err := p.run(ctx, ast.ObjectTerm(append(input, item("rules", ast.ArrayTerm(entries...)))...))
+		found, err := p.runners[batch[0]].Run(ctx, ast.ObjectTerm(append(input, item("rules", ast.ArrayTerm(entries...)))...))
 		if err != nil {
 			return nil, err
 		}
@@ -146,6 +149,8 @@ func (j *Judgement) run(ctx context.Context, p *program, input [][2]*ast.Term, r
 			return nil, err
 		}
 	}
+	// The batches depend on which documents came first, and the order must not.
+	slices.SortStableFunc(findings, func(a, b Finding) int { return strings.Compare(a.Rule.ID, b.Rule.ID) })
 	return findings, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/open-policy-agent/opa/v1/ast"
+	"github.com/open-policy-agent/opa/v1/storage"
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
 	"github.com/open-policy-agent/opa/v1/topdown"
 
@@ -12,7 +13,9 @@ import (
 )
 
 // runner asks the router for the violations in an input.
-type runner func(ctx context.Context, input *ast.Term) (*ast.Term, error)
+type runner interface {
+	Run(ctx context.Context, input *ast.Term) (*ast.Term, error)
+}
 
 // mode is a way to run compiled rules.
 type mode struct {
@@ -30,42 +33,43 @@ var planned = mode{
 		ast.StageCheckRecursion, ast.StageCheckTypes, ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins,
 		ast.StageBuildRuleIndices, ast.StageBuildComprehensionIndices, ast.StageBuildRequiredCapabilities,
 	},
-	prepare: func(compiler *ast.Compiler) (runner, error) {
-		p, err := plan.New(compiler, entryPoint)
-		if err != nil {
-			return nil, err
-		}
-		return p.Run, nil
-	},
+	prepare: func(compiler *ast.Compiler) (runner, error) { return plan.New(compiler, entryPoint) },
 }
 
 // interpreted runs any Rego, as stock OPA does.
-var interpreted = mode{prepare: interpreter}
+var interpreted = mode{prepare: newInterpreter}
 
-func interpreter(compiler *ast.Compiler) (runner, error) {
-	query, err := compiler.QueryCompiler().Compile(ast.MustParseBody("found = data." + entryPoint))
-	if err != nil {
+type interpreter struct {
+	compiler *ast.Compiler
+	query    ast.Body
+	store    storage.Store
+	txn      storage.Transaction
+}
+
+func newInterpreter(compiler *ast.Compiler) (_ runner, err error) {
+	i := &interpreter{compiler: compiler, store: inmem.New()}
+	if i.query, err = compiler.QueryCompiler().Compile(ast.MustParseBody("found = data." + entryPoint)); err != nil {
 		return nil, fmt.Errorf("compiling the router's query: %w", err)
 	}
 	// The store stays empty, so one transaction serves every evaluation.
-	store := inmem.New()
-	txn, err := store.NewTransaction(context.Background())
-	if err != nil {
+	if i.txn, err = i.store.NewTransaction(context.Background()); err != nil {
 		return nil, fmt.Errorf("opening OPA's store: %w", err)
 	}
-	return func(ctx context.Context, input *ast.Term) (found *ast.Term, err error) {
-		cancel := topdown.NewCancel()
-		defer context.AfterFunc(ctx, cancel.Cancel)()
+	return i, nil
+}
 
-		err = topdown.NewQuery(query).
-			WithCompiler(compiler).WithStore(store).WithTransaction(txn).WithInput(input).WithCancel(cancel).
-			Iter(ctx, func(bindings topdown.QueryResult) error {
-				found = bindings["found"]
-				return nil
-			})
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		return found, err
-	}, nil
+func (i *interpreter) Run(ctx context.Context, input *ast.Term) (found *ast.Term, err error) {
+	cancel := topdown.NewCancel()
+	defer context.AfterFunc(ctx, cancel.Cancel)()
+
+	err = topdown.NewQuery(i.query).
+		WithCompiler(i.compiler).WithStore(i.store).WithTransaction(i.txn).WithInput(input).WithCancel(cancel).
+		Iter(ctx, func(bindings topdown.QueryResult) error {
+			found = bindings["found"]
+			return nil
+		})
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return found, err
 }

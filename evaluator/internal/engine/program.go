@@ -2,6 +2,7 @@ package engine
 
 import (
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -10,9 +11,10 @@ import (
 
 // program is some of the rules, compiled.
 type program struct {
-	run runner
-	// reads has an entry for each rule of the catalog, which is nil unless the rule is in the program.
-	reads []*Reads
+	// runners and reads have an entry for each rule of the catalog, which is nil unless the rule is in the program.
+	// Rules that were compiled together share a runner.
+	runners []runner
+	reads   []*Reads
 }
 
 var capabilities = sync.OnceValue(sandbox)
@@ -46,13 +48,23 @@ func compileModules(compiler *ast.Compiler, modules []Module) error {
 	return nil
 }
 
-// compile makes a program of the rules for which wanted is set.
-func (c *Catalog) compile(wanted []bool, in mode) (*program, error) {
+func (c *Catalog) emptyProgram() *program {
+	return &program{runners: make([]runner, len(c.Rules)), reads: make([]*Reads, len(c.Rules))}
+}
+
+func (c *Catalog) everyRule() []int {
+	rules := make([]int, len(c.Rules))
+	for i := range rules {
+		rules[i] = i
+	}
+	return rules
+}
+
+// compile gives a new program, with the rules added to those of the old one.
+func (c *Catalog) compile(old *program, rules []int, in mode) (*program, error) {
 	names := []string{RouterPackage}
-	for i, rule := range c.Rules {
-		if wanted[i] {
-			names = append(names, rule.Package)
-		}
+	for _, rule := range rules {
+		names = append(names, c.Rules[rule].Package)
 	}
 	compiler := ast.NewCompiler().WithCapabilities(capabilities()).WithSkipStages(in.skips...)
 	if err := compileModules(compiler, c.Modules(names...)); err != nil {
@@ -62,20 +74,25 @@ func (c *Catalog) compile(wanted []bool, in mode) (*program, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &program{run: run, reads: make([]*Reads, len(c.Rules))}
-	for i, rule := range c.Rules {
-		if wanted[i] {
-			p.reads[i] = readsOf(compiler, rule)
-		}
+	p := &program{runners: slices.Clone(old.runners), reads: slices.Clone(old.reads)}
+	for _, rule := range rules {
+		p.runners[rule], p.reads[rule] = run, readsOf(compiler, c.Rules[rule])
 	}
 	return p, nil
 }
 
-func (p *program) has(rules []int) bool {
+func (p *program) has(rule int) bool { return p.runners[rule] != nil }
+
+func (p *program) lacks(rule int) bool { return p.runners[rule] == nil }
+
+// together gives the rules that share the first one's runner, and the others.
+func (p *program) together(rules []int) (batch, others []int) {
 	for _, rule := range rules {
-		if p.reads[rule] == nil {
-			return false
+		if p.runners[rule] == p.runners[rules[0]] {
+			batch = append(batch, rule)
+		} else {
+			others = append(others, rule)
 		}
 	}
-	return true
+	return batch, others
 }

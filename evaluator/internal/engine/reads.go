@@ -17,7 +17,7 @@ type Reads struct {
 
 // Reads compiles the rules, and tells for each one's id what it reads.
 func (c *Catalog) Reads() (map[string]*Reads, error) {
-	p, err := c.compile(slices.Repeat([]bool{true}, len(c.Rules)), interpreted)
+	p, err := c.compile(c.emptyProgram(), c.everyRule(), interpreted)
 	if err != nil {
 		return nil, err
 	}
