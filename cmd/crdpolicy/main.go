@@ -11,6 +11,7 @@ import (
 	"os/signal"
 	"syscall"
 
+	_ "github.com/crdpolicy/crdpolicy/cmd/crdpolicy/internal/ballast"
 	"github.com/crdpolicy/crdpolicy/internal/inert"
 )
 
@@ -26,7 +27,7 @@ const (
 var errFindings = errors.New("the run has findings")
 
 func main() {
-	os.Exit(withRoomForGarbage(run))
+	os.Exit(run())
 }
 
 func run() int {

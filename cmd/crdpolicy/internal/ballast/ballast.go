@@ -1,0 +1,21 @@
+// Package ballast makes the collector wait for 80 MB of garbage, and two fifths of what is kept.
+// A run makes garbage fast and keeps little, so by default the collector would hardly rest, and a higher GOGC would
+// multiply the memory of a run that does keep much. It is a package so that it starts before the large dependencies do.
+package ballast
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+)
+
+// weight is never touched, and so takes no real memory.
+var weight []byte
+
+func init() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		weight = make([]byte, 200<<20)
+		debug.SetGCPercent(40)
+	}
+	runtime.KeepAlive(&weight)
+}
