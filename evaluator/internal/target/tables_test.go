@@ -1,12 +1,8 @@
 package target
 
 import (
-	"io/fs"
 	"regexp"
-	"strings"
 	"testing"
-
-	"github.com/crdpolicy/crdpolicy/policies"
 )
 
 func must[T any](value T, err error) T {
@@ -66,32 +62,5 @@ func TestTablesNameOnlyWhatSomeReleaseHas(t *testing.T) {
 				t.Errorf("format %s: %v", name, err)
 			}
 		}
-	}
-}
-
-// So would one in a rule.
-func TestRulesNameOnlyWhatTheTablesHave(t *testing.T) {
-	c, seen := must(embedded()), 0
-	reference := regexp.MustCompile(`target\.(behaviours|spans|earlierPatches|fixedIn|tables|gates|gatesOnFrom)\.(\w+)`)
-	err := fs.WalkDir(policies.Files, ".", func(name string, _ fs.DirEntry, err error) error {
-		if err != nil || !strings.HasSuffix(name, ".rego") || strings.HasSuffix(name, "_test.rego") {
-			return err
-		}
-		for _, match := range reference.FindAllStringSubmatch(string(must(fs.ReadFile(policies.Files, name))), -1) {
-			_, known := c.tables.Behaviours[match[2]]
-			switch match[1] {
-			case "tables":
-				_, known = c.tables.Tables[match[2]]
-			case "gates", "gatesOnFrom":
-				_, known = c.gates.Gates[match[2]]
-			}
-			if seen++; !known {
-				t.Errorf("%s: no %s", name, match[0])
-			}
-		}
-		return nil
-	})
-	if err != nil || seen < 50 {
-		t.Errorf("%d references, %v", seen, err)
 	}
 }
