@@ -860,16 +860,16 @@ spec:
                 import data.lib.crdpolicy.visit
                 import data.lib.crdpolicy.words
 
-                findings contains shape.fault(path, [_ascending[i], name], message, "change one of them") if {
+                findings contains shape.fault(path, [lesser, name], message, "change one of them") if {
                 	some [path, item] in visit.nodes["core.LimitRangeItem"]
                 	some name in {key | some bound in _ascending; some key in object.keys(item[bound])}
-                	[i, j] := [[m, n] |
+                	[lesser, greater] := [[low, high] |
                 		some m, low in _ascending
                 		some n, high in _ascending
                 		m < n
                 		quantity.amount(item[low][name]) > quantity.amount(item[high][name])
                 	][0]
-                	message := sprintf("%s of %s is above its %s", [_ascending[i], name, _ascending[j]])
+                	message := sprintf("%s of %s is above its %s", [lesser, name, greater])
                 }
 
                 findings contains shape.fault(path, ["maxLimitRequestRatio", name], sprintf("the ratio for %s is %s", [name, fault]), "correct it") if {
@@ -1378,17 +1378,18 @@ spec:
                 import data.lib.crdpolicy.visit
                 import data.lib.crdpolicy.words
 
-                findings contains _finding(key, metadata[key], format) if {
+                findings contains _finding(key, name, format) if {
                 	some [["metadata"], metadata] in visit.nodes["meta.ObjectMeta"]
                 	some key in ["name", "generateName"]
                 	shape.given(metadata, key)
+                	name := metadata[key]
                 	format := host.target.formats[_format]
-                	not values.has_format(_completed(key, metadata[key]), format)
+                	not values.has_format(_completed(key, name), format)
                 }
 
                 _completed("name", name) := name
 
-                _completed("generateName", prefix) := regex.replace(prefix, `.-$`, "a")
+                _completed("generateName", name) := regex.replace(name, `.-$`, "a")
 
                 _family := host.target.types[api.record.type].family
 
@@ -1431,9 +1432,9 @@ spec:
                 import data.lib.crdpolicy.words
 
                 findings contains shape.fault(["metadata"], ["namespace"], message, sprintf("it must %s", [format.must])) if {
+                	not api.record.namespaced == false
                 	some [["metadata"], metadata] in visit.nodes["meta.ObjectMeta"]
                 	shape.given(metadata, "namespace")
-                	not api.record.namespaced == false
                 	format := host.target.formats["dns-label"]
                 	not values.has_format(metadata.namespace, format)
                 	message := sprintf("namespace %s is not valid", [words.quote(metadata.namespace)])
@@ -1449,10 +1450,10 @@ spec:
                 findings contains shape.fault([], ["metadata", "name"], "the object has no name", "set metadata.name") if {
                 	_stored_kind
                 	visit.nodes != {}
+                	not _given_in_another_case
                 	every key in ["name", "generateName"] {
                 		object.get(host.object, ["metadata", key], null) in {"", null}
                 	}
-                	not _given_in_another_case
                 }
 
                 _stored_kind if {
@@ -1757,8 +1758,8 @@ spec:
                 	annotation.value != _spelling(_apparmor_profile(container, annotation.spec))
                 }
 
-                _apparmor_profile(container, spec) := container.securityContext.appArmorProfile if {
-                	container.securityContext.appArmorProfile
+                _apparmor_profile(container, spec) := own if {
+                	own := container.securityContext.appArmorProfile
                 } else := spec.securityContext.appArmorProfile if {
                 	host.object.kind != "Pod"
                 }
@@ -1894,9 +1895,9 @@ spec:
 
                 findings contains shape.fault(path, ["minReplicas"], "scaling to zero needs an Object or External metric", "add one, or use 1") if {
                 	host.target.gates.HPAScaleToZero
+                	not host.object.metadata.annotations["autoscaling.alpha.kubernetes.io/metrics"]
                 	some [path, spec] in visit.nodes["autoscaling.HorizontalPodAutoscalerSpec"]
                 	spec.minReplicas == 0
-                	not host.object.metadata.annotations["autoscaling.alpha.kubernetes.io/metrics"]
                 	{metric.type | some metric in spec.metrics} & {"Object", "External"} == set()
                 }
 
@@ -2144,9 +2145,15 @@ spec:
 
                 has_format(text, format) if {
                 	count(text) <= object.get(format, "maxLength", count(text))
+                	not _has_long_part(text, format)
                 	every pattern in format.patterns {
                 		regex.match(pattern, text)
                 	}
+                }
+
+                _has_long_part(text, format) if {
+                	some from_end, limit in array.reverse(format.maxPartLengths)
+                	count(array.reverse(split(text, "/"))[from_end]) > limit
                 }
               - |
                 package lib.crdpolicy.visit
@@ -2480,7 +2487,7 @@ spec:
                 		"strict_field_validation": true,
                 	},
                 	"formats": {
-                		"annotation-key": {"patterns":["(?i)^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[a-z0-9]([-a-z0-9_.]*[a-z0-9])?$","^([^/]{1,253}/)?[^/]{1,63}$"],"must":"be at most 63 letters, digits, '-', '_' and '.' that start and end with a letter or digit, after an optional prefix such as example.com/"},
+                		"annotation-key": {"patterns":["(?i)^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[a-z0-9]([-a-z0-9_.]*[a-z0-9])?$"],"maxPartLengths":[253,63],"must":"be at most 63 letters, digits, '-', '_' and '.' that start and end with a letter or digit, after an optional prefix such as example.com/"},
                 		"api-version": {"patterns":["^([^/]*/)?[^/]+$"],"must":"be a version such as v1, or a group and a version such as apps/v1"},
                 		"c-identifier": {"patterns":["^[A-Za-z_][A-Za-z0-9_]*$"],"must":"be letters, digits and '_', and not start with a digit"},
                 		"cidr": {"patterns":["^((0*(25[0-5]|2[0-4]\\d|1?\\d?\\d)\\.){3}0*(25[0-5]|2[0-4]\\d|1?\\d?\\d)/0*(3[0-2]|[12]?\\d)|([0-9a-fA-F:]*::[0-9a-fA-F:.]*|([0-9a-fA-F]+:){6}[0-9a-fA-F]+[:.][0-9a-fA-F.]+)/0*(12[0-8]|1[01]\\d|\\d?\\d))$","^([^:]+(:[^:]+)*)?(::([^:]+(:[^:]+)*)?)?$"],"must":"be an address range, such as 10.9.8.0/24 or 2001:db8::/64"},
@@ -2502,7 +2509,7 @@ spec:
                 		"one-line": {"patterns":["^\\s*\\S[^\\n]*\\s*$"],"must":"be one line that is not blank"},
                 		"path-segment": {"patterns":["^[^/%]*$","^$|[^.]|\\.\\.\\."],"must":"not contain '/' or '%', nor be '.' or '..'"},
                 		"percent-of-all": {"patterns":["^0*(100|\\d?\\d)%$"],"must":"be a whole number, or a percentage of at most 100%"},
-                		"qualified-name": {"patterns":["^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$","^([^/]{1,253}/)?[^/]{1,63}$"],"must":"be at most 63 letters, digits, '-', '_' and '.' that start and end with a letter or digit, after an optional lower-case prefix such as example.com/"},
+                		"qualified-name": {"patterns":["^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$"],"maxPartLengths":[253,63],"must":"be at most 63 letters, digits, '-', '_' and '.' that start and end with a letter or digit, after an optional lower-case prefix such as example.com/"},
                 		"quota-resource": {"patterns":["/|^((requests\\.|limits\\.)?(cpu|memory|ephemeral-storage)|requests\\.storage|(requests\\.)?hugepages-.*|pods|services(\\.nodeports|\\.loadbalancers)?|replicationcontrollers|resourcequotas|secrets|configmaps|persistentvolumeclaims)$","^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$"],"must":"be a resource that quotas know, such as requests.cpu or pods, or have a prefix, as count/deployments.apps has"},
                 		"resource-amount": {"patterns":["^ *([^- ]|-[0.]*([^0-9.]|$))"],"must":"not be negative"},
                 		"webhook-name": {"patterns":["^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?){2,}$"],"maxLength":253,"must":"be a lower-case domain name of at least three parts, such as check.example.com"},

@@ -711,7 +711,6 @@ spec:
                 import data.lib.crdpolicy.words
 
                 findings contains finding if {
-                	clients := _faulty_clients
                 	names := crds.spec.names
                 	guess := _guess(lower(names.kind))
                 	guess != names.plural
@@ -720,7 +719,7 @@ spec:
                 		"severity": _severity,
                 		"message": sprintf(
                 			"%s, %s and its client-go take the plural to be %s, and cannot find the resource",
-                			[_condition, clients, words.quote(guess)],
+                			[_condition, _faulty_clients, words.quote(guess)],
                 		),
                 		"fix": sprintf("use a client of 1.10.7, 1.11.3 or later, or the plural %s, or no status subresource", [words.quote(guess)]),
                 	}
@@ -1034,11 +1033,11 @@ spec:
                 }
 
                 findings contains _too_new(inner.node, inner.path, name, entry.arrives) if {
+                	host.target.behaviours.schema_validation_rules
                 	some name, entry in _to_come
                 	some inner in schemas.inner_mappings
                 	inner.types[name]
                 	inner.value[name] != null
-                	host.target.behaviours.schema_validation_rules
                 }
 
                 findings contains _gated(node.path, "x-kubernetes-validations", "CustomResourceValidationExpressions") if {
@@ -1334,7 +1333,7 @@ spec:
                 	is_object(object.get(root, array.slice(steps, 0, count(steps) - count(own)), null))
                 }
 
-                _fix(node, "type") := "for an int-or-string, write exactly anyOf: [{type: integer}, {type: string}]; otherwise declare the type outside" if {
+                _fix(node, "type") := "for an int-or-string, write exactly anyOf: [{type: integer}, {type: string}]; or else declare the type outside" if {
                 	node.value.type in {"integer", "string"}
                 	is_number(node.path[count(node.path) - 1])
                 } else := "declare the type outside the junctor"
@@ -1819,7 +1818,7 @@ spec:
                 	some j in shape.repeats(version.selectableFields)
                 }
 
-                findings contains shape.fault(["spec", "versions", i], ["selectableFields"], "a version can have at most 8 selectable fields", "keep 8") if {
+                findings contains shape.fault(["spec", "versions", i], ["selectableFields"], "a version takes at most 8 selectable fields", "keep 8") if {
                 	some i, version in crds.versions
                 	count({field.jsonPath | some field in version.selectableFields}) > 8
                 }
@@ -1873,10 +1872,10 @@ spec:
 
                 findings contains schemas.fault(root, ["type"], "with the status subresource, the schema root must be an object", "use object") if {
                 	not host.target.behaviours.narrow_schema_root
+                	not schemas.must_be_structural
                 	some root in _restricted
                 	root.value.type != "object"
                 	keywords.said(root.value, "type")
-                	not schemas.must_be_structural
                 }
 
                 findings contains schemas.fault(root, [keyword], message, sprintf("remove %s from the schema root", [keyword])) if {
@@ -1932,7 +1931,7 @@ spec:
                 	_stored == []
                 }
 
-                findings contains shape.fault(["spec", "versions", i], ["storage"], "only one version can be the storage version", "set storage: false") if {
+                findings contains shape.fault(["spec", "versions", i], ["storage"], "only one version can be used for storage", "set storage: false") if {
                 	some i in array.slice(_stored, 1, count(_stored))
                 }
 
@@ -2262,17 +2261,18 @@ spec:
                 import data.lib.crdpolicy.visit
                 import data.lib.crdpolicy.words
 
-                findings contains _finding(key, metadata[key], format) if {
+                findings contains _finding(key, name, format) if {
                 	some [["metadata"], metadata] in visit.nodes["meta.ObjectMeta"]
                 	some key in ["name", "generateName"]
                 	shape.given(metadata, key)
+                	name := metadata[key]
                 	format := host.target.formats[_format]
-                	not values.has_format(_completed(key, metadata[key]), format)
+                	not values.has_format(_completed(key, name), format)
                 }
 
                 _completed("name", name) := name
 
-                _completed("generateName", prefix) := regex.replace(prefix, `.-$`, "a")
+                _completed("generateName", name) := regex.replace(name, `.-$`, "a")
 
                 _family := host.target.types[api.record.type].family
 
@@ -2315,9 +2315,9 @@ spec:
                 import data.lib.crdpolicy.words
 
                 findings contains shape.fault(["metadata"], ["namespace"], message, sprintf("it must %s", [format.must])) if {
+                	not api.record.namespaced == false
                 	some [["metadata"], metadata] in visit.nodes["meta.ObjectMeta"]
                 	shape.given(metadata, "namespace")
-                	not api.record.namespaced == false
                 	format := host.target.formats["dns-label"]
                 	not values.has_format(metadata.namespace, format)
                 	message := sprintf("namespace %s is not valid", [words.quote(metadata.namespace)])
@@ -2333,10 +2333,10 @@ spec:
                 findings contains shape.fault([], ["metadata", "name"], "the object has no name", "set metadata.name") if {
                 	_stored_kind
                 	visit.nodes != {}
+                	not _given_in_another_case
                 	every key in ["name", "generateName"] {
                 		object.get(host.object, ["metadata", key], null) in {"", null}
                 	}
-                	not _given_in_another_case
                 }
 
                 _stored_kind if {
@@ -2588,8 +2588,8 @@ spec:
                 	annotation.value != _spelling(_apparmor_profile(container, annotation.spec))
                 }
 
-                _apparmor_profile(container, spec) := container.securityContext.appArmorProfile if {
-                	container.securityContext.appArmorProfile
+                _apparmor_profile(container, spec) := own if {
+                	own := container.securityContext.appArmorProfile
                 } else := spec.securityContext.appArmorProfile if {
                 	host.object.kind != "Pod"
                 }
@@ -2682,9 +2682,9 @@ spec:
 
                 _children(node, "not", value) := [_branch(node, ["not"], value)] if is_object(value)
 
-                _children(node, keyword, list) := [_branch(node, [keyword, i], _or_empty(value)) | some i, value in list] if {
+                _children(node, keyword, value) := [_branch(node, [keyword, i], _or_empty(item)) | some i, item in value] if {
                 	keyword in {"allOf", "anyOf", "oneOf"}
-                	is_array(list)
+                	is_array(value)
                 }
 
                 _branch(node, steps, value) := {"path": array.concat(node.path, steps), "outside": node.outside, "value": value, "opaque": node.opaque}
@@ -2744,7 +2744,7 @@ spec:
 
                 _mappings(keyword, value) := [[[keyword], value]] if is_object(value)
 
-                _mappings(keyword, list) := [[[keyword, i], value] | some i, value in list; is_object(value)] if is_array(list)
+                _mappings(keyword, value) := [[[keyword, i], item] | some i, item in value; is_object(item)] if is_array(value)
 
                 fate(node) := "the server drops it without a word" if {
                 	node.opaque
@@ -2962,9 +2962,15 @@ spec:
 
                 has_format(text, format) if {
                 	count(text) <= object.get(format, "maxLength", count(text))
+                	not _has_long_part(text, format)
                 	every pattern in format.patterns {
                 		regex.match(pattern, text)
                 	}
+                }
+
+                _has_long_part(text, format) if {
+                	some from_end, limit in array.reverse(format.maxPartLengths)
+                	count(array.reverse(split(text, "/"))[from_end]) > limit
                 }
               - |
                 package lib.crdpolicy.visit
@@ -3252,7 +3258,7 @@ spec:
                 	"earlierPatches": {},
                 	"fixedIn": {},
                 	"formats": {
-                		"annotation-key": {"patterns":["(?i)^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[a-z0-9]([-a-z0-9_.]*[a-z0-9])?$","^([^/]{1,253}/)?[^/]{1,63}$"],"must":"be at most 63 letters, digits, '-', '_' and '.' that start and end with a letter or digit, after an optional prefix such as example.com/"},
+                		"annotation-key": {"patterns":["(?i)^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[a-z0-9]([-a-z0-9_.]*[a-z0-9])?$"],"maxPartLengths":[253,63],"must":"be at most 63 letters, digits, '-', '_' and '.' that start and end with a letter or digit, after an optional prefix such as example.com/"},
                 		"api-version": {"patterns":["^([^/]*/)?[^/]+$"],"must":"be a version such as v1, or a group and a version such as apps/v1"},
                 		"cidr": {"patterns":["^((0*(25[0-5]|2[0-4]\\d|1?\\d?\\d)\\.){3}0*(25[0-5]|2[0-4]\\d|1?\\d?\\d)/0*(3[0-2]|[12]?\\d)|([0-9a-fA-F:]*::[0-9a-fA-F:.]*|([0-9a-fA-F]+:){6}[0-9a-fA-F]+[:.][0-9a-fA-F.]+)/0*(12[0-8]|1[01]\\d|\\d?\\d))$","^([^:]+(:[^:]+)*)?(::([^:]+(:[^:]+)*)?)?$"],"must":"be an address range, such as 10.9.8.0/24 or 2001:db8::/64"},
                 		"config-key": {"patterns":["^[-._a-zA-Z0-9]+$","^\\.?[^.]"],"maxLength":253,"must":"be at most 253 letters, digits, '-', '_' and '.', and neither be '.' nor start with '..'"},
@@ -3270,7 +3276,7 @@ spec:
                 		"job-name": {"patterns":["^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"],"maxLength":63,"must":"be at most 63 lower-case letters, digits, hyphens and dots, with a letter or digit at both ends of each part"},
                 		"label-value": {"patterns":["^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$"],"maxLength":63,"must":"be at most 63 letters, digits, '-', '_' and '.', and start and end with a letter or digit"},
                 		"path-segment": {"patterns":["^[^/%]*$","^$|[^.]|\\.\\.\\."],"must":"not contain '/' or '%', nor be '.' or '..'"},
-                		"qualified-name": {"patterns":["^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$","^([^/]{1,253}/)?[^/]{1,63}$"],"must":"be at most 63 letters, digits, '-', '_' and '.' that start and end with a letter or digit, after an optional lower-case prefix such as example.com/"},
+                		"qualified-name": {"patterns":["^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$"],"maxPartLengths":[253,63],"must":"be at most 63 letters, digits, '-', '_' and '.' that start and end with a letter or digit, after an optional lower-case prefix such as example.com/"},
                 		"webhook-path": {"patterns":["^(/[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)*/?$"],"must":"start with '/', and have only lower-case letters, digits, hyphens and dots between slashes"},
                 		"webhook-url": {"patterns":["^(?i:https)://([^/?#@\\s]*[:\\]]\\d*|[^/?#@\\s:]+)(/([^?#%]|%[0-9A-Fa-f]{2})*)?\\??#?$"],"must":"start with https:// and a host, and have no user, query, fragment or stray %"},
                 	},

@@ -1050,17 +1050,18 @@ spec:
                 import data.lib.crdpolicy.visit
                 import data.lib.crdpolicy.words
 
-                findings contains _finding(key, metadata[key], format) if {
+                findings contains _finding(key, name, format) if {
                 	some [["metadata"], metadata] in visit.nodes["meta.ObjectMeta"]
                 	some key in ["name", "generateName"]
                 	shape.given(metadata, key)
+                	name := metadata[key]
                 	format := host.target.formats[_format]
-                	not values.has_format(_completed(key, metadata[key]), format)
+                	not values.has_format(_completed(key, name), format)
                 }
 
                 _completed("name", name) := name
 
-                _completed("generateName", prefix) := regex.replace(prefix, `.-$`, "a")
+                _completed("generateName", name) := regex.replace(name, `.-$`, "a")
 
                 _family := host.target.types[api.record.type].family
 
@@ -1103,9 +1104,9 @@ spec:
                 import data.lib.crdpolicy.words
 
                 findings contains shape.fault(["metadata"], ["namespace"], message, sprintf("it must %s", [format.must])) if {
+                	not api.record.namespaced == false
                 	some [["metadata"], metadata] in visit.nodes["meta.ObjectMeta"]
                 	shape.given(metadata, "namespace")
-                	not api.record.namespaced == false
                 	format := host.target.formats["dns-label"]
                 	not values.has_format(metadata.namespace, format)
                 	message := sprintf("namespace %s is not valid", [words.quote(metadata.namespace)])
@@ -1121,10 +1122,10 @@ spec:
                 findings contains shape.fault([], ["metadata", "name"], "the object has no name", "set metadata.name") if {
                 	_stored_kind
                 	visit.nodes != {}
+                	not _given_in_another_case
                 	every key in ["name", "generateName"] {
                 		object.get(host.object, ["metadata", key], null) in {"", null}
                 	}
-                	not _given_in_another_case
                 }
 
                 _stored_kind if {
@@ -1376,8 +1377,8 @@ spec:
                 	annotation.value != _spelling(_apparmor_profile(container, annotation.spec))
                 }
 
-                _apparmor_profile(container, spec) := container.securityContext.appArmorProfile if {
-                	container.securityContext.appArmorProfile
+                _apparmor_profile(container, spec) := own if {
+                	own := container.securityContext.appArmorProfile
                 } else := spec.securityContext.appArmorProfile if {
                 	host.object.kind != "Pod"
                 }
@@ -1604,9 +1605,15 @@ spec:
 
                 has_format(text, format) if {
                 	count(text) <= object.get(format, "maxLength", count(text))
+                	not _has_long_part(text, format)
                 	every pattern in format.patterns {
                 		regex.match(pattern, text)
                 	}
+                }
+
+                _has_long_part(text, format) if {
+                	some from_end, limit in array.reverse(format.maxPartLengths)
+                	count(array.reverse(split(text, "/"))[from_end]) > limit
                 }
               - |
                 package lib.crdpolicy.visit
@@ -1922,7 +1929,7 @@ spec:
                 		"strict_field_validation": true,
                 	},
                 	"formats": {
-                		"annotation-key": {"patterns":["(?i)^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[a-z0-9]([-a-z0-9_.]*[a-z0-9])?$","^([^/]{1,253}/)?[^/]{1,63}$"],"must":"be at most 63 letters, digits, '-', '_' and '.' that start and end with a letter or digit, after an optional prefix such as example.com/"},
+                		"annotation-key": {"patterns":["(?i)^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[a-z0-9]([-a-z0-9_.]*[a-z0-9])?$"],"maxPartLengths":[253,63],"must":"be at most 63 letters, digits, '-', '_' and '.' that start and end with a letter or digit, after an optional prefix such as example.com/"},
                 		"api-version": {"patterns":["^([^/]*/)?[^/]+$"],"must":"be a version such as v1, or a group and a version such as apps/v1"},
                 		"cidr": {"patterns":["^((0*(25[0-5]|2[0-4]\\d|1?\\d?\\d)\\.){3}0*(25[0-5]|2[0-4]\\d|1?\\d?\\d)/0*(3[0-2]|[12]?\\d)|([0-9a-fA-F:]*::[0-9a-fA-F:.]*|([0-9a-fA-F]+:){6}[0-9a-fA-F]+[:.][0-9a-fA-F.]+)/0*(12[0-8]|1[01]\\d|\\d?\\d))$","^([^:]+(:[^:]+)*)?(::([^:]+(:[^:]+)*)?)?$"],"must":"be an address range, such as 10.9.8.0/24 or 2001:db8::/64"},
                 		"config-key": {"patterns":["^[-._a-zA-Z0-9]+$","^\\.?[^.]"],"maxLength":253,"must":"be at most 253 letters, digits, '-', '_' and '.', and neither be '.' nor start with '..'"},
@@ -1934,7 +1941,7 @@ spec:
                 		"job-name": {"patterns":["^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"],"maxLength":63,"must":"be at most 63 lower-case letters, digits, hyphens and dots, with a letter or digit at both ends of each part"},
                 		"label-value": {"patterns":["^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$"],"maxLength":63,"must":"be at most 63 letters, digits, '-', '_' and '.', and start and end with a letter or digit"},
                 		"path-segment": {"patterns":["^[^/%]*$","^$|[^.]|\\.\\.\\."],"must":"not contain '/' or '%', nor be '.' or '..'"},
-                		"qualified-name": {"patterns":["^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$","^([^/]{1,253}/)?[^/]{1,63}$"],"must":"be at most 63 letters, digits, '-', '_' and '.' that start and end with a letter or digit, after an optional lower-case prefix such as example.com/"},
+                		"qualified-name": {"patterns":["^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$"],"maxPartLengths":[253,63],"must":"be at most 63 letters, digits, '-', '_' and '.' that start and end with a letter or digit, after an optional lower-case prefix such as example.com/"},
                 	},
                 	"gates": {
                 		"IngressClassNamespacedParams": true,

@@ -186,8 +186,8 @@ spec:
                 _valid_range(ends, field) if {
                 	count(ends) <= 2
                 	low := _number(ends[0], field)
-                	high := _number(ends[count(ends) - 1], field)
                 	field.first <= low
+                	high := _number(ends[count(ends) - 1], field)
                 	low <= high
                 	high <= field.last
                 }
@@ -972,17 +972,18 @@ spec:
                 import data.lib.crdpolicy.visit
                 import data.lib.crdpolicy.words
 
-                findings contains _finding(key, metadata[key], format) if {
+                findings contains _finding(key, name, format) if {
                 	some [["metadata"], metadata] in visit.nodes["meta.ObjectMeta"]
                 	some key in ["name", "generateName"]
                 	shape.given(metadata, key)
+                	name := metadata[key]
                 	format := host.target.formats[_format]
-                	not values.has_format(_completed(key, metadata[key]), format)
+                	not values.has_format(_completed(key, name), format)
                 }
 
                 _completed("name", name) := name
 
-                _completed("generateName", prefix) := regex.replace(prefix, `.-$`, "a")
+                _completed("generateName", name) := regex.replace(name, `.-$`, "a")
 
                 _family := host.target.types[api.record.type].family
 
@@ -1025,9 +1026,9 @@ spec:
                 import data.lib.crdpolicy.words
 
                 findings contains shape.fault(["metadata"], ["namespace"], message, sprintf("it must %s", [format.must])) if {
+                	not api.record.namespaced == false
                 	some [["metadata"], metadata] in visit.nodes["meta.ObjectMeta"]
                 	shape.given(metadata, "namespace")
-                	not api.record.namespaced == false
                 	format := host.target.formats["dns-label"]
                 	not values.has_format(metadata.namespace, format)
                 	message := sprintf("namespace %s is not valid", [words.quote(metadata.namespace)])
@@ -1043,10 +1044,10 @@ spec:
                 findings contains shape.fault([], ["metadata", "name"], "the object has no name", "set metadata.name") if {
                 	_stored_kind
                 	visit.nodes != {}
+                	not _given_in_another_case
                 	every key in ["name", "generateName"] {
                 		object.get(host.object, ["metadata", key], null) in {"", null}
                 	}
-                	not _given_in_another_case
                 }
 
                 _stored_kind if {
@@ -1572,8 +1573,9 @@ spec:
 
                 findings contains finding if {
                 	some [path, resources] in visit.nodes["core.ContainerResources"]
+                	some side, amounts in resources
                 	some name in ["memory", "ephemeral-storage"]
-                	amount := resources[side][name]
+                	amount := amounts[name]
                 	endswith(amount, "m")
 
                 	quantity.amount(amount) < 1000000
@@ -2298,8 +2300,8 @@ spec:
                 	annotation.value != _spelling(_apparmor_profile(container, annotation.spec))
                 }
 
-                _apparmor_profile(container, spec) := container.securityContext.appArmorProfile if {
-                	container.securityContext.appArmorProfile
+                _apparmor_profile(container, spec) := own if {
+                	own := container.securityContext.appArmorProfile
                 } else := spec.securityContext.appArmorProfile if {
                 	host.object.kind != "Pod"
                 }
@@ -2911,7 +2913,7 @@ spec:
                 import data.lib.crdpolicy.visit
                 import data.lib.crdpolicy.words
 
-                findings contains _finding(path, ["template", "spec", "restartPolicy"], "a podFailurePolicy needs pods that never restart", "use Never") if {
+                findings contains _finding(path, ["template", "spec", "restartPolicy"], "podFailurePolicy needs pods that never restart", "use Never") if {
                 	some [path, job] in jobs.specs
                 	job.podFailurePolicy
                 	job.template.spec.restartPolicy == "OnFailure"
@@ -3034,8 +3036,8 @@ spec:
                 	job[field] > limit
                 }
 
-                _completions(job) := job.completions if {
-                	job.completions
+                _completions(job) := given if {
+                	given := job.completions
                 } else := 1 if {
                 	host.object.kind == "Job"
                 	not job.parallelism
@@ -3136,8 +3138,8 @@ spec:
                 	}
                 }
 
-                _deadline(spec) := spec.progressDeadlineSeconds if {
-                	spec.progressDeadlineSeconds
+                _deadline(spec) := given if {
+                	given := spec.progressDeadlineSeconds
                 } else := 600 if {
                 	host.object.apiVersion != "extensions/v1beta1"
                 }
@@ -3638,9 +3640,15 @@ spec:
 
                 has_format(text, format) if {
                 	count(text) <= object.get(format, "maxLength", count(text))
+                	not _has_long_part(text, format)
                 	every pattern in format.patterns {
                 		regex.match(pattern, text)
                 	}
+                }
+
+                _has_long_part(text, format) if {
+                	some from_end, limit in array.reverse(format.maxPartLengths)
+                	count(array.reverse(split(text, "/"))[from_end]) > limit
                 }
               - |
                 package lib.crdpolicy.visit
@@ -3952,7 +3960,7 @@ spec:
                 		"whole_huge_pages": true,
                 	},
                 	"formats": {
-                		"annotation-key": {"patterns":["(?i)^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[a-z0-9]([-a-z0-9_.]*[a-z0-9])?$","^([^/]{1,253}/)?[^/]{1,63}$"],"must":"be at most 63 letters, digits, '-', '_' and '.' that start and end with a letter or digit, after an optional prefix such as example.com/"},
+                		"annotation-key": {"patterns":["(?i)^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[a-z0-9]([-a-z0-9_.]*[a-z0-9])?$"],"maxPartLengths":[253,63],"must":"be at most 63 letters, digits, '-', '_' and '.' that start and end with a letter or digit, after an optional prefix such as example.com/"},
                 		"api-version": {"patterns":["^([^/]*/)?[^/]+$"],"must":"be a version such as v1, or a group and a version such as apps/v1"},
                 		"apparmor-profile-name": {"patterns":["(?s)^\\S(.*\\S)?$"],"maxLength":4095,"must":"not be empty, nor start or end with white space"},
                 		"cidr": {"patterns":["^((0*(25[0-5]|2[0-4]\\d|1?\\d?\\d)\\.){3}0*(25[0-5]|2[0-4]\\d|1?\\d?\\d)/0*(3[0-2]|[12]?\\d)|([0-9a-fA-F:]*::[0-9a-fA-F:.]*|([0-9a-fA-F]+:){6}[0-9a-fA-F]+[:.][0-9a-fA-F.]+)/0*(12[0-8]|1[01]\\d|\\d?\\d))$","^([^:]+(:[^:]+)*)?(::([^:]+(:[^:]+)*)?)?$"],"must":"be an address range, such as 10.9.8.0/24 or 2001:db8::/64"},
@@ -3985,7 +3993,7 @@ spec:
                 		"port-name": {"patterns":["^[a-z0-9]+(-[a-z0-9]+)*$","[a-z]"],"maxLength":15,"must":"be at most 15 lower-case letters, digits and single inner hyphens, with at least one letter"},
                 		"positive-percent-of-all": {"patterns":["^0*(100|[1-9]\\d?)%$"],"must":"be a whole number, or a percentage from 1% to 100%"},
                 		"projected-path": {"patterns":["^($|[^/])","^\\.?([^.]|$)","^(([^/.][^/]*|\\.|\\.[^/.][^/]*|\\.\\.[^/]+)?(/|$))*$"],"must":"be a relative path that neither starts with '..' nor has it as a step"},
-                		"qualified-name": {"patterns":["^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$","^([^/]{1,253}/)?[^/]{1,63}$"],"must":"be at most 63 letters, digits, '-', '_' and '.' that start and end with a letter or digit, after an optional lower-case prefix such as example.com/"},
+                		"qualified-name": {"patterns":["^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$"],"maxPartLengths":[253,63],"must":"be at most 63 letters, digits, '-', '_' and '.' that start and end with a letter or digit, after an optional lower-case prefix such as example.com/"},
                 		"quobyte-registry": {"patterns":["^((\\[[^\\],]*\\]|[^:,]*):[^:,]*(,|$))+$"],"must":"be one or more HOST:PORT, joined by commas"},
                 		"resource-amount": {"patterns":["^ *([^- ]|-[0.]*([^0-9.]|$))"],"must":"not be negative"},
                 		"rooted-path": {"patterns":["^/"],"must":"start with '/'"},
