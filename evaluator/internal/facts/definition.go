@@ -60,7 +60,7 @@ func NewDefinition(document *manifest.Document) *Definition {
 		Kind:       textAt(spec, "names", "kind"),
 		legacy:     apiVersion == crdV1beta1,
 		namespaced: textAt(spec, "scope") != "Cluster",
-		prunes:     apiVersion == crdV1 || valueAt(spec, "preserveUnknownFields") == ast.Boolean(false),
+		prunes:     apiVersion == crdV1 || manifest.ValueAt(spec, "preserveUnknownFields") == ast.Boolean(false),
 	}
 	for _, entry := range itemsAt(spec, "versions") {
 		d.versions = append(d.versions, version{

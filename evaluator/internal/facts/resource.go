@@ -72,7 +72,7 @@ func (a *admission) run(ctx context.Context) *resourceFacts {
 	}
 	a.object = a.source.Unstructured()
 	if a.dialect.layout.finalizerDomains {
-		a.facts.Finalizers = manifest.Native(valueAt(a.source.Object, "metadata", "finalizers"))
+		a.facts.Finalizers = manifest.Native(manifest.ValueAt(a.source.Object, "metadata", "finalizers"))
 	}
 
 	a.discardStatus(v)

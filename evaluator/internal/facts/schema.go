@@ -202,7 +202,7 @@ func readRule(source ast.Value) apiextensions.ValidationRule {
 		MessageExpression: textAt(source, "messageExpression"),
 		FieldPath:         textAt(source, "fieldPath"),
 	}
-	if optional, ok := valueAt(source, "optionalOldSelf").(ast.Boolean); ok {
+	if optional, ok := manifest.ValueAt(source, "optionalOldSelf").(ast.Boolean); ok {
 		rule.OptionalOldSelf = new(bool(optional))
 	}
 	return rule

@@ -7,41 +7,28 @@ import (
 	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
+
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
 )
 
-// valueAt gives the value under the keys, or nil. Like its typed forms below, it takes a value of any shape.
-func valueAt(value ast.Value, keys ...string) ast.Value {
-	for _, key := range keys {
-		object, ok := value.(ast.Object)
-		if !ok {
-			return nil
-		}
-		child := object.Get(ast.InternedTerm(key))
-		if child == nil {
-			return nil
-		}
-		value = child.Value
-	}
-	return value
-}
-
+// objectAt, like the functions below, takes a value of any shape.
 func objectAt(value ast.Value, keys ...string) ast.Object {
-	object, _ := valueAt(value, keys...).(ast.Object)
+	object, _ := manifest.ValueAt(value, keys...).(ast.Object)
 	return object
 }
 
 func textAt(value ast.Value, keys ...string) string {
-	text, _ := valueAt(value, keys...).(ast.String)
+	text, _ := manifest.ValueAt(value, keys...).(ast.String)
 	return string(text)
 }
 
 func flagAt(value ast.Value, keys ...string) bool {
-	flag, _ := valueAt(value, keys...).(ast.Boolean)
+	flag, _ := manifest.ValueAt(value, keys...).(ast.Boolean)
 	return bool(flag)
 }
 
 func itemsAt(value ast.Value, keys ...string) []ast.Value {
-	list, ok := valueAt(value, keys...).(*ast.Array)
+	list, ok := manifest.ValueAt(value, keys...).(*ast.Array)
 	if !ok {
 		return nil
 	}

@@ -96,20 +96,24 @@ func (d *Document) Get(path Path) *ast.Term {
 
 // Text gives the string under the keys, or "" if there is none.
 func (d *Document) Text(keys ...string) string {
-	var value ast.Value = d.Object
+	text, _ := ValueAt(d.Object, keys...).(ast.String)
+	return string(text)
+}
+
+// ValueAt gives the value under the keys, or nil if there is none.
+func ValueAt(value ast.Value, keys ...string) ast.Value {
 	for _, key := range keys {
 		object, ok := value.(ast.Object)
 		if !ok {
-			return ""
+			return nil
 		}
 		child := object.Get(ast.InternedTerm(key))
 		if child == nil {
-			return ""
+			return nil
 		}
 		value = child.Value
 	}
-	text, _ := value.(ast.String)
-	return string(text)
+	return value
 }
 
 // Identity names the object.

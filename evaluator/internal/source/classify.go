@@ -98,17 +98,7 @@ func has(d *manifest.Document, keys ...string) bool {
 
 // lookUp gives the value under the keys, or nil where it is missing or null.
 func lookUp(value ast.Value, keys ...string) ast.Value {
-	for _, key := range keys {
-		object, ok := value.(ast.Object)
-		if !ok {
-			return nil
-		}
-		child := object.Get(ast.InternedTerm(key))
-		if child == nil {
-			return nil
-		}
-		value = child.Value
-	}
+	value = manifest.ValueAt(value, keys...)
 	if _, isNull := value.(ast.Null); isNull {
 		return nil
 	}
