@@ -61,15 +61,16 @@ validations := [{"path": array.concat(node.path, ["x-kubernetes-validations", i]
 
 # METADATA
 # description: The mappings with fields of their own under a keyword, such as each validation rule, as {node, path, value, types}.
-inner_mappings := [{"node": node, "path": array.concat(node.path, steps), "value": value, "types": types} |
+inner_mappings := [{"node": node, "path": array.concat(path, steps), "value": value, "types": types} |
 	some keyword, types in keywords.inner_types
 	some node in using(keyword)
-	some [steps, value] in _mappings(keyword, node.value[keyword])
+	path := array.concat(node.path, [keyword])
+	some [steps, value] in _mappings(node.value[keyword])
 ]
 
-_mappings(keyword, value) := [[[keyword], value]] if is_object(value)
+_mappings(value) := [[[], value]] if is_object(value)
 
-_mappings(keyword, value) := [[[keyword, i], item] | some i, item in value; is_object(item)] if is_array(value)
+_mappings(value) := [[[i], item] | some i, item in value; is_object(item)] if is_array(value)
 
 # METADATA
 # description: What becomes of a key of this node that the server does not know.

@@ -2736,15 +2736,16 @@ spec:
                 	some i, rule in node.value["x-kubernetes-validations"]
                 ]
 
-                inner_mappings := [{"node": node, "path": array.concat(node.path, steps), "value": value, "types": types} |
+                inner_mappings := [{"node": node, "path": array.concat(path, steps), "value": value, "types": types} |
                 	some keyword, types in keywords.inner_types
                 	some node in using(keyword)
-                	some [steps, value] in _mappings(keyword, node.value[keyword])
+                	path := array.concat(node.path, [keyword])
+                	some [steps, value] in _mappings(node.value[keyword])
                 ]
 
-                _mappings(keyword, value) := [[[keyword], value]] if is_object(value)
+                _mappings(value) := [[[], value]] if is_object(value)
 
-                _mappings(keyword, value) := [[[keyword, i], item] | some i, item in value; is_object(item)] if is_array(value)
+                _mappings(value) := [[[i], item] | some i, item in value; is_object(item)] if is_array(value)
 
                 fate(node) := "the server drops it without a word" if {
                 	node.opaque
