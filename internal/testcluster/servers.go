@@ -58,7 +58,8 @@ func (c *Cluster) startAPIServer(ctx context.Context, options Options, address, 
 	if err := c.Spawn(ctx, nil, program, append(flags, options.Flags...)...); err != nil {
 		return err
 	}
-	return c.awaitPaths(ctx, "/healthz", "/api/v1/namespaces/default")
+	// Not the namespace itself: from 1.31 a server without admission plugins sometimes never makes it, and does not need it.
+	return c.awaitPaths(ctx, "/healthz", "/api/v1/namespaces/default/services/kubernetes")
 }
 
 func (c *Cluster) startControllers(ctx context.Context, assets string) error {
