@@ -123,9 +123,14 @@ fields:
     request: *required
     signerName:
       - {serverSet: true}
-      - {apiVersions: [certificates.k8s.io/v1], required: true}
+      - {apiVersions: [certificates.k8s.io/v1], required: true, format: signer-name}
     expirationSeconds: {gate: CSRDuration, pointer: true, min: 600}
-    usages: {apiVersions: [certificates.k8s.io/v1], required: true}
+    usages:
+      apiVersions: [certificates.k8s.io/v1]
+      required: true
+      enum: [signing, digital signature, content commitment, key encipherment, key agreement, data encipherment, cert sign, crl sign,
+        encipher only, decipher only, any, server auth, client auth, code signing, email protection, s/mime, ipsec end system,
+        ipsec tunnel, ipsec user, timestamping, ocsp signing, microsoft sgc, netscape sgc]
 
   policy.PodSecurityPolicy:
     spec: *required
@@ -170,6 +175,9 @@ formats:
     patterns: ['^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?){2,}$']
     maxLength: 253
     must: be a lower-case domain name of at least three parts, such as check.example.com
+  signer-name:
+    patterns: ['^[^/]+\.[^/]+/[^/]+$']
+    must: be a domain and a path, such as example.com/signer
   webhook-url:
     patterns: ['^(?i:https)://([^/?#@\s]*[:\]]\d*|[^/?#@\s:]+)(/([^?#%]|%[0-9A-Fa-f]{2})*)?\??#?$']
     must: start with https:// and a host, and have no user, query, fragment or stray %

@@ -51,6 +51,7 @@ formats:
     must: be at most 63 lower-case letters, digits, hyphens and dots, with a letter or digit at both ends of each part
 
 behaviours:
+  repeated_owners_dropped: {since: "1.20", source: recorded verdicts; 1.19 is taken to be as 1.18}
   relaxed_service_names: {gate: RelaxedServiceNameValidation}
 
 tables:

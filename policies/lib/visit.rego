@@ -112,18 +112,26 @@ _missing(value, field) if values.unset(value, field)
 _enum contains _fault(member, path, value) if {
 	some member in _checked
 	allowed := tree.field(member).enum
-	some [path, value] in tree.items(member)
-	is_string(value)
+	some [path, value] in _texts(member)
 	not value in allowed
 }
 
 _format contains _fault(member, path, value) if {
 	some member in _checked
 	format := host.target.formats[tree.field(member).format]
-	some [path, value] in tree.items(member)
-	is_string(value)
+	some [path, value] in _texts(member)
 	not values.has_format(value, format)
 }
+
+# A null in a list of strings decodes as the empty one.
+_texts(member) := [[path, text] |
+	some [path, value] in tree.items(member)
+	text := _text(value, tree.field(member))
+]
+
+_text(value, _) := value if is_string(value)
+
+_text(null, field) := "" if [field.type, field["in"]] == ["string", "list"]
 
 _key_format contains _fault(member, array.concat(member.path, [key]), key) if {
 	some member in _checked

@@ -5,3 +5,6 @@
 - cause: These servers read a keyword below items in any case, and then refuse it. The rules look at keywords as they are spelt.
   documents:
     crd/unknown-key-items-case-v1.yaml#1: "1.16-1.18,1.20-1.22"
+- cause: The server drops the second of two equal owners. Nothing is lost, so crdpolicy says nothing.
+  documents:
+    builtin/owner-controller-repeated.yaml#1: "1.20-1.25,1.29-1.34"

@@ -1472,12 +1472,14 @@ spec:
               - |
                 package lib.crdpolicy.rules.metadata.owner_reference
 
+                import data.lib.crdpolicy.host
                 import data.lib.crdpolicy.shape
                 import data.lib.crdpolicy.visit
 
                 findings contains shape.fault(path, ["ownerReferences", controllers[1], "controller"], message, "set controller on one owner only") if {
                 	some [path, metadata] in visit.nodes["meta.ObjectMeta"]
-                	controllers := [i | some i, owner in metadata.ownerReferences; owner.controller]
+                	dropped := _dropped(metadata.ownerReferences)
+                	controllers := [i | some i, owner in metadata.ownerReferences; owner.controller; not i in dropped]
                 	message := sprintf("%d owners are marked as the controller", [count(controllers)])
                 }
 
@@ -1486,6 +1488,10 @@ spec:
                 	some i, owner in metadata.ownerReferences
                 	[owner.apiVersion, owner.kind] == ["v1", "Event"]
                 }
+
+                _dropped(owners) := shape.repeats(owners) if {
+                	host.target.behaviours.repeated_owners_dropped
+                } else := set()
               - |
                 package lib.crdpolicy.rules.metadata.selector_values
 
@@ -2257,18 +2263,25 @@ spec:
                 _enum contains _fault(member, path, value) if {
                 	some member in _checked
                 	allowed := tree.field(member).enum
-                	some [path, value] in tree.items(member)
-                	is_string(value)
+                	some [path, value] in _texts(member)
                 	not value in allowed
                 }
 
                 _format contains _fault(member, path, value) if {
                 	some member in _checked
                 	format := host.target.formats[tree.field(member).format]
-                	some [path, value] in tree.items(member)
-                	is_string(value)
+                	some [path, value] in _texts(member)
                 	not values.has_format(value, format)
                 }
+
+                _texts(member) := [[path, text] |
+                	some [path, value] in tree.items(member)
+                	text := _text(value, tree.field(member))
+                ]
+
+                _text(value, _) := value if is_string(value)
+
+                _text(null, field) := "" if [field.type, field["in"]] == ["string", "list"]
 
                 _key_format contains _fault(member, array.concat(member.path, [key]), key) if {
                 	some member in _checked
@@ -2482,6 +2495,7 @@ spec:
                 		"admission_review_v1": true,
                 		"ingress_class_may_repeat": true,
                 		"relaxed_service_names": true,
+                		"repeated_owners_dropped": true,
                 		"resource_typed_metadata": true,
                 		"runtime_default_seccomp_annotation": true,
                 		"strict_field_validation": true,
@@ -2512,6 +2526,7 @@ spec:
                 		"qualified-name": {"patterns":["^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$"],"maxPartLengths":[253,63],"must":"be at most 63 letters, digits, '-', '_' and '.' that start and end with a letter or digit, after an optional lower-case prefix such as example.com/"},
                 		"quota-resource": {"patterns":["/|^((requests\\.|limits\\.)?(cpu|memory|ephemeral-storage)|requests\\.storage|(requests\\.)?hugepages-.*|pods|services(\\.nodeports|\\.loadbalancers)?|replicationcontrollers|resourcequotas|secrets|configmaps|persistentvolumeclaims)$","^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$"],"must":"be a resource that quotas know, such as requests.cpu or pods, or have a prefix, as count/deployments.apps has"},
                 		"resource-amount": {"patterns":["^ *([^- ]|-[0.]*([^0-9.]|$))"],"must":"not be negative"},
+                		"signer-name": {"patterns":["^[^/]+\\.[^/]+/[^/]+$"],"must":"be a domain and a path, such as example.com/signer"},
                 		"webhook-name": {"patterns":["^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?){2,}$"],"maxLength":253,"must":"be a lower-case domain name of at least three parts, such as check.example.com"},
                 		"webhook-path": {"patterns":["^(/[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)*/?$"],"must":"start with '/', and have only lower-case letters, digits, hyphens and dots between slashes"},
                 		"webhook-url": {"patterns":["^(?i:https)://([^/?#@\\s]*[:\\]]\\d*|[^/?#@\\s:]+)(/([^?#%]|%[0-9A-Fa-f]{2})*)?\\??#?$"],"must":"start with https:// and a host, and have no user, query, fragment or stray %"},
@@ -2629,7 +2644,7 @@ spec:
                 		"autoscaling.v2.ResourceMetricStatus": {"family":"autoscaling.ResourceMetricStatus","fields":{"current":{"type":"autoscaling.v2.MetricValueStatus"},"name":{"type":"string"}}},
                 		"certificates.v1.CertificateSigningRequest": {"family":"certificates.CertificateSigningRequest","fields":{"apiVersion":{"type":"string"},"kind":{"type":"string"},"metadata":{"type":"meta.v1.ObjectMeta"},"spec":{"type":"certificates.v1.CertificateSigningRequestSpec","required":true},"status":{"type":"certificates.v1.CertificateSigningRequestStatus","below":"discarded"}}},
                 		"certificates.v1.CertificateSigningRequestCondition": {"family":"certificates.CertificateSigningRequestCondition","fields":{"lastTransitionTime":{"type":"time"},"lastUpdateTime":{"type":"time"},"message":{"type":"string"},"reason":{"type":"string"},"status":{"type":"string"},"type":{"type":"string"}}},
-                		"certificates.v1.CertificateSigningRequestSpec": {"family":"certificates.CertificateSigningRequestSpec","fields":{"expirationSeconds":{"type":"int32","pointer":true,"min":600},"extra":{"type":"string","in":"map-of-lists"},"groups":{"type":"string","in":"list"},"request":{"type":"bytes","required":true},"signerName":{"type":"string","serverSet":true,"required":true},"uid":{"type":"string"},"usages":{"type":"string","in":"list","required":true},"username":{"type":"string"}}},
+                		"certificates.v1.CertificateSigningRequestSpec": {"family":"certificates.CertificateSigningRequestSpec","fields":{"expirationSeconds":{"type":"int32","pointer":true,"min":600},"extra":{"type":"string","in":"map-of-lists"},"groups":{"type":"string","in":"list"},"request":{"type":"bytes","required":true},"signerName":{"type":"string","serverSet":true,"required":true,"format":"signer-name"},"uid":{"type":"string"},"usages":{"type":"string","in":"list","required":true,"enum":["signing","digital signature","content commitment","key encipherment","key agreement","data encipherment","cert sign","crl sign","encipher only","decipher only","any","server auth","client auth","code signing","email protection","s/mime","ipsec end system","ipsec tunnel","ipsec user","timestamping","ocsp signing","microsoft sgc","netscape sgc"]},"username":{"type":"string"}}},
                 		"certificates.v1.CertificateSigningRequestStatus": {"family":"certificates.CertificateSigningRequestStatus","fields":{"certificate":{"type":"bytes"},"conditions":{"type":"certificates.v1.CertificateSigningRequestCondition","in":"list"}}},
                 		"certificates.v1.ClusterTrustBundle": {"family":"certificates.ClusterTrustBundle","fields":{"apiVersion":{"type":"string"},"kind":{"type":"string"},"metadata":{"type":"meta.v1.ObjectMeta"},"spec":{"type":"certificates.v1.ClusterTrustBundleSpec"}}},
                 		"certificates.v1.ClusterTrustBundleSpec": {"family":"certificates.ClusterTrustBundleSpec","fields":{"signerName":{"type":"string"},"trustBundle":{"type":"string"}}},

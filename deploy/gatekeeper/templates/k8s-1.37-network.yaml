@@ -939,12 +939,14 @@ spec:
               - |
                 package lib.crdpolicy.rules.metadata.owner_reference
 
+                import data.lib.crdpolicy.host
                 import data.lib.crdpolicy.shape
                 import data.lib.crdpolicy.visit
 
                 findings contains shape.fault(path, ["ownerReferences", controllers[1], "controller"], message, "set controller on one owner only") if {
                 	some [path, metadata] in visit.nodes["meta.ObjectMeta"]
-                	controllers := [i | some i, owner in metadata.ownerReferences; owner.controller]
+                	dropped := _dropped(metadata.ownerReferences)
+                	controllers := [i | some i, owner in metadata.ownerReferences; owner.controller; not i in dropped]
                 	message := sprintf("%d owners are marked as the controller", [count(controllers)])
                 }
 
@@ -953,6 +955,10 @@ spec:
                 	some i, owner in metadata.ownerReferences
                 	[owner.apiVersion, owner.kind] == ["v1", "Event"]
                 }
+
+                _dropped(owners) := shape.repeats(owners) if {
+                	host.target.behaviours.repeated_owners_dropped
+                } else := set()
               - |
                 package lib.crdpolicy.rules.metadata.selector_values
 
@@ -1980,18 +1986,25 @@ spec:
                 _enum contains _fault(member, path, value) if {
                 	some member in _checked
                 	allowed := tree.field(member).enum
-                	some [path, value] in tree.items(member)
-                	is_string(value)
+                	some [path, value] in _texts(member)
                 	not value in allowed
                 }
 
                 _format contains _fault(member, path, value) if {
                 	some member in _checked
                 	format := host.target.formats[tree.field(member).format]
-                	some [path, value] in tree.items(member)
-                	is_string(value)
+                	some [path, value] in _texts(member)
                 	not values.has_format(value, format)
                 }
+
+                _texts(member) := [[path, text] |
+                	some [path, value] in tree.items(member)
+                	text := _text(value, tree.field(member))
+                ]
+
+                _text(value, _) := value if is_string(value)
+
+                _text(null, field) := "" if [field.type, field["in"]] == ["string", "list"]
 
                 _key_format contains _fault(member, array.concat(member.path, [key]), key) if {
                 	some member in _checked
@@ -2137,6 +2150,7 @@ spec:
                 		"mixed_protocol_load_balancers": true,
                 		"peers_with_both_selectors": true,
                 		"relaxed_service_names": true,
+                		"repeated_owners_dropped": true,
                 		"resource_typed_metadata": true,
                 		"runtime_default_seccomp_annotation": true,
                 		"strict_cidr_exceptions": true,

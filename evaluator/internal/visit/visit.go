@@ -188,6 +188,9 @@ func (m member) careBelow() string {
 }
 
 func (w *walk) checkScalar(m member, term *ast.Term) {
+	if isNull(term) && m.Type == target.String && m.In == target.List {
+		term = ast.InternedEmptyString
+	}
 	switch value := term.Value.(type) {
 	case ast.String:
 		if len(m.Enum) > 0 && !slices.Contains(m.Enum, string(value)) {

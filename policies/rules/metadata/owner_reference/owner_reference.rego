@@ -18,12 +18,14 @@
 #       +   - {apiVersion: apps/v1, kind: Deployment, name: api, uid: 90ab}
 package lib.crdpolicy.rules.metadata.owner_reference
 
+import data.lib.crdpolicy.host
 import data.lib.crdpolicy.shape
 import data.lib.crdpolicy.visit
 
 findings contains shape.fault(path, ["ownerReferences", controllers[1], "controller"], message, "set controller on one owner only") if {
 	some [path, metadata] in visit.nodes["meta.ObjectMeta"]
-	controllers := [i | some i, owner in metadata.ownerReferences; owner.controller]
+	dropped := _dropped(metadata.ownerReferences)
+	controllers := [i | some i, owner in metadata.ownerReferences; owner.controller; not i in dropped]
 	message := sprintf("%d owners are marked as the controller", [count(controllers)])
 }
 
@@ -32,3 +34,8 @@ findings contains shape.fault(path, ["ownerReferences", i, "kind"], "an Event ca
 	some i, owner in metadata.ownerReferences
 	[owner.apiVersion, owner.kind] == ["v1", "Event"]
 }
+
+# Nothing is lost with an exact repeat, so that is no finding.
+_dropped(owners) := shape.repeats(owners) if {
+	host.target.behaviours.repeated_owners_dropped
+} else := set()

@@ -14,3 +14,8 @@ test_two_controllers if {
 }
 
 test_event if _paths({"ownerReferences": [{"apiVersion": "v1", "kind": "Event"}]}) == {["ownerReferences", 0, "kind"]}
+
+test_a_repeat_is_dropped_first if {
+	owners := [{"controller": true}, {"controller": true}]
+	_paths({"ownerReferences": owners}) == set() with input.target.behaviours.repeated_owners_dropped as true
+}
