@@ -2746,12 +2746,13 @@ spec:
               - |
                 package lib.crdpolicy.rules.storage.data_source
 
+                import data.lib.crdpolicy.host
                 import data.lib.crdpolicy.shape
                 import data.lib.crdpolicy.visit
 
                 findings contains shape.fault(path, ["dataSource", "name"], "name is required", "name the claim or snapshot to copy") if {
                 	some [path, claim] in visit.nodes["core.PersistentVolumeClaimSpec"]
-                	array.slice(_identity(claim.dataSource), 0, 2) in {["", "PersistentVolumeClaim"], ["snapshot.storage.k8s.io", "VolumeSnapshot"]}
+                	_kept(array.slice(_identity(claim.dataSource), 0, 2))
                 	not shape.given(claim.dataSource, "name")
                 }
 
@@ -2774,6 +2775,10 @@ spec:
                 	not claim.dataSourceRef.namespace
                 	_identity(claim.dataSource) != _identity(claim.dataSourceRef)
                 }
+
+                _kept(["", "PersistentVolumeClaim"])
+
+                _kept(["snapshot.storage.k8s.io", "VolumeSnapshot"]) if host.target.gates.VolumeSnapshotDataSource
 
                 _needs_a_group := "a source that is no PersistentVolumeClaim needs an apiGroup"
 
@@ -3155,6 +3160,7 @@ spec:
                 import data.lib.crdpolicy.host
                 import data.lib.crdpolicy.jobs
                 import data.lib.crdpolicy.pods
+                import data.lib.crdpolicy.visit
 
                 findings contains finding if {
                 	some [path, job] in jobs.specs
@@ -3168,7 +3174,7 @@ spec:
 
                 findings contains finding if {
                 	some [path, template] in _lasting
-                	template.spec.restartPolicy in {"Never", "OnFailure"}
+                	_ends(template.spec.restartPolicy)
                 	finding := {
                 		"path": array.concat(path, ["spec", "restartPolicy"]),
                 		"message": sprintf("the pods of a %s must restart Always", [host.object.kind]),
@@ -3184,6 +3190,13 @@ spec:
                 		"message": sprintf("the pods of a %s take no activeDeadlineSeconds", [host.object.kind]),
                 		"fix": "remove it, or use a Job",
                 	}
+                }
+
+                _ends(policy) if policy in {"Never", "OnFailure"}
+
+                _ends(policy) if {
+                	visit.nodes["apps.StatefulSetTemplate"]
+                	not policy in {"", "Always", null}
                 }
 
                 _lasting := pods.templates if host.object.kind in {"DaemonSet", "Deployment", "ReplicaSet", "ReplicationController", "StatefulSet"}

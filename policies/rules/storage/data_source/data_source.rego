@@ -19,12 +19,13 @@
 #       +   dataSourceRef: {apiGroup: example.com, kind: Backup, name: nightly}
 package lib.crdpolicy.rules.storage.data_source
 
+import data.lib.crdpolicy.host
 import data.lib.crdpolicy.shape
 import data.lib.crdpolicy.visit
 
 findings contains shape.fault(path, ["dataSource", "name"], "name is required", "name the claim or snapshot to copy") if {
 	some [path, claim] in visit.nodes["core.PersistentVolumeClaimSpec"]
-	array.slice(_identity(claim.dataSource), 0, 2) in {["", "PersistentVolumeClaim"], ["snapshot.storage.k8s.io", "VolumeSnapshot"]}
+	_kept(array.slice(_identity(claim.dataSource), 0, 2))
 	not shape.given(claim.dataSource, "name")
 }
 
@@ -48,6 +49,10 @@ findings contains shape.fault(path, ["dataSource"], "dataSource and dataSourceRe
 	not claim.dataSourceRef.namespace
 	_identity(claim.dataSource) != _identity(claim.dataSourceRef)
 }
+
+_kept(["", "PersistentVolumeClaim"])
+
+_kept(["snapshot.storage.k8s.io", "VolumeSnapshot"]) if host.target.gates.VolumeSnapshotDataSource
 
 _needs_a_group := "a source that is no PersistentVolumeClaim needs an apiGroup"
 

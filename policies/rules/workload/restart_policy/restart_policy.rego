@@ -27,6 +27,7 @@ package lib.crdpolicy.rules.workload.restart_policy
 import data.lib.crdpolicy.host
 import data.lib.crdpolicy.jobs
 import data.lib.crdpolicy.pods
+import data.lib.crdpolicy.visit
 
 findings contains finding if {
 	some [path, job] in jobs.specs
@@ -40,7 +41,7 @@ findings contains finding if {
 
 findings contains finding if {
 	some [path, template] in _lasting
-	template.spec.restartPolicy in {"Never", "OnFailure"}
+	_ends(template.spec.restartPolicy)
 	finding := {
 		"path": array.concat(path, ["spec", "restartPolicy"]),
 		"message": sprintf("the pods of a %s must restart Always", [host.object.kind]),
@@ -56,6 +57,14 @@ findings contains finding if {
 		"message": sprintf("the pods of a %s take no activeDeadlineSeconds", [host.object.kind]),
 		"fix": "remove it, or use a Job",
 	}
+}
+
+_ends(policy) if policy in {"Never", "OnFailure"}
+
+# No other check sees the spec of an older StatefulSet.
+_ends(policy) if {
+	visit.nodes["apps.StatefulSetTemplate"]
+	not policy in {"", "Always", null}
 }
 
 _lasting := pods.templates if host.object.kind in {"DaemonSet", "Deployment", "ReplicaSet", "ReplicationController", "StatefulSet"}
