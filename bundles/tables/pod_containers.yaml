@@ -13,7 +13,7 @@ fields:
     readinessProbe: {as: core.ReadinessProbe}
     startupProbe: {gate: StartupProbe}
     volumeMounts: {unique: mountPath}
-    volumeDevices: {gate: BlockVolume, unique: devicePath}
+    volumeDevices: {gate: BlockVolume}
   core.ContainerPort:
     name: {format: port-name}
     containerPort: {required: true, min: 1, max: 65535}

@@ -109,7 +109,12 @@ _four(level) := [a, b, c, _next(c)] if {
 	c := _next(b)
 }
 
-_next(level) := [pair | some parent in level; some step in _steps(parent); pair := _pair(parent, step)]
+_next(level) := [pair |
+	some parent in level
+	above := conditions(parent)
+	some step in _steps(parent)
+	pair := _pair(parent, above, step)
+]
 
 _root(old, new) := _compared({
 	"old": object.union(_root_as_ever, _node(old.schema.value, editions.old.keeps_unknown)),
@@ -123,10 +128,10 @@ _root_type := {"type": "object", _embedded: true, "properties": _implicit}
 # What held for a resource whatever its schema said.
 _root_as_ever := object.union(_root_type, {"properties": {"metadata": {"properties": {"name": {"minLength": 1, "maxLength": 253}}}}})
 
-_pair(parent, step) := _compared({
+_pair(parent, above, step) := _compared({
 	"old": old, "new": new,
 	"path": at(parent, step.path), "field": array.concat(parent.field, [step.name]), "version": parent.version,
-	"above": conditions(parent), "keeps_unknown": keeps_unknown,
+	"above": above, "keeps_unknown": keeps_unknown,
 }) if {
 	# Where a CRD begins to prune, the topmost loss is the one to tell.
 	keeps_unknown := _still_keeps_unknown(parent)

@@ -24,6 +24,7 @@ _versions(crd, entries) := {entry.name: _version(crd, entry, ["spec", "versions"
 	repeated := shape.repeats({j: other.name | some j, other in entries})
 	some i, entry in entries
 	not i in repeated
+	is_string(entry.name)
 }
 
 _entries(crd) := crd.spec.versions if {

@@ -88,7 +88,7 @@ _homes(fault) := below | above if {
 	above := {paths.text(path) |
 		path := _owner(here)
 		path != []
-		host.target.types[_type_at(path)].fields[fault.field]
+		host.target.types[_type_at[path]].fields[fault.field]
 	}
 }
 
@@ -96,7 +96,7 @@ _owner(path) := paths.parent(paths.parent(path)) if {
 	is_number(path[count(path) - 1])
 } else := paths.parent(path)
 
-_type_at(path) := [structure.type | some structure in tree.structures; structure.path == path][0]
+_type_at := {structure.path: structure.type | some structure in tree.structures}
 
 # METADATA
 # description: The field's name in a message, such as "name" or "args[2]".

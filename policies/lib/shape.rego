@@ -36,7 +36,7 @@ _choice(path, subject, _, chosen) := fault(path, [chosen[1]], message, "keep one
 }
 
 # METADATA
-# description: The indexes of the items that equal an earlier one.
+# description: The indexes of the items that equal an earlier one. The items of a map are in the order of their keys.
 repeats(items) := {index |
 	count({item | some item in items}) < count(items)
 	ordered := sort([[item, i] | some i, item in items])

@@ -13,3 +13,10 @@ test_near_misses[word] if {
 }
 
 test_a_distant_word_has_none if not spelling.nearest("volumes", _names)
+
+test_a_slip_at_either_end[word] if {
+	some word in ["mage", "miage", "ximage", "imaeg", "imagex"]
+	spelling.nearest(word, _names) == "image"
+}
+
+test_none_among_too_many if not spelling.nearest("name", {sprintf("name%d", [n]) | some n in numbers.range(0, 500)})

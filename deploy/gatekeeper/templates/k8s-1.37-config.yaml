@@ -190,7 +190,7 @@ spec:
                 	above := {paths.text(path) |
                 		path := _owner(here)
                 		path != []
-                		host.target.types[_type_at(path)].fields[fault.field]
+                		host.target.types[_type_at[path]].fields[fault.field]
                 	}
                 }
 
@@ -198,7 +198,7 @@ spec:
                 	is_number(path[count(path) - 1])
                 } else := paths.parent(path)
 
-                _type_at(path) := [structure.type | some structure in tree.structures; structure.path == path][0]
+                _type_at := {structure.path: structure.type | some structure in tree.structures}
 
                 name(fault) := fault.field if {
                 	fault.path[count(fault.path) - 1] == fault.field
@@ -1303,8 +1303,8 @@ spec:
                 	span.since
                 } else := ""
 
-                _fix(value, enum) := sprintf("write %s", [spelling.nearest(value, enum)]) if {
-                	spelling.nearest(value, enum)
+                _fix(value, enum) := sprintf("write %s", [meant]) if {
+                	meant := spelling.nearest(value, enum)
                 } else := "use one of those values"
               - |
                 package lib.crdpolicy.rules.field.wrong_type
@@ -1985,22 +1985,36 @@ spec:
               - |
                 package lib.crdpolicy.spelling
 
-                nearest(word, candidates) := min(same) if {
-                	same := {candidate | some candidate in candidates; _plain(candidate) == _plain(word)}
+                nearest(word, candidates) := _nearest(_plain(word), {candidate: _plain(candidate) | some candidate in candidates}) if {
+                	count(candidates) <= 500
+                }
+
+                _nearest(word, plain) := min(same) if {
+                	same := {candidate | some candidate, other in plain; other == word}
                 	same != set()
                 } else := min(near) if {
-                	count(word) in numbers.range(3, 63)
-                	near := {candidate | some candidate in candidates; _one_slip(_plain(word), _plain(candidate))}
+                	count(word) >= 3
+                	count(word) <= 63
+                	near := _one_slip_away(word, plain)
                 	near != set()
-                } else := min({candidate | some candidate in candidates; _stem(candidate) == _stem(word)})
+                } else := min({candidate | some candidate, other in plain; startswith(other, stem); _stem(other) == stem}) if {
+                	stem := _stem(word)
+                }
 
-                _plain(word) := lower(strings.replace_n({"_": "", "-": ""}, word))
+                _plain(word) := lower(replace(replace(word, "_", ""), "-", ""))
 
-                _stem(word) := regex.replace(_plain(word), `(ies|y|es|s)$`, "")
+                _stem(word) := regex.replace(word, `(ies|y|es|s)$`, "")
 
-                _one_slip(a, b) if {
-                	abs(count(a) - count(b)) <= 1
-                	_shortened(a) & _shortened(b) != set()
+                _one_slip_away(word, plain) := near if {
+                	third := floor(count(word) / 3)
+                	head := substring(word, 0, third)
+                	tail := substring(word, count(word) - third, -1)
+                	near := {candidate |
+                		some candidate, other in plain
+                		true in [startswith(other, head), endswith(other, tail)]
+                		abs(count(word) - count(other)) <= 1
+                		_shortened(word) & _shortened(other) != set()
+                	}
                 }
 
                 _shortened(word) := {concat("", [substring(word, 0, i), substring(word, i + 1, -1)]) |

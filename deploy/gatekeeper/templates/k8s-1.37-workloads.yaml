@@ -276,7 +276,7 @@ spec:
                 	above := {paths.text(path) |
                 		path := _owner(here)
                 		path != []
-                		host.target.types[_type_at(path)].fields[fault.field]
+                		host.target.types[_type_at[path]].fields[fault.field]
                 	}
                 }
 
@@ -284,7 +284,7 @@ spec:
                 	is_number(path[count(path) - 1])
                 } else := paths.parent(path)
 
-                _type_at(path) := [structure.type | some structure in tree.structures; structure.path == path][0]
+                _type_at := {structure.path: structure.type | some structure in tree.structures}
 
                 name(fault) := fault.field if {
                 	fault.path[count(fault.path) - 1] == fault.field
@@ -897,8 +897,8 @@ spec:
                 	span.since
                 } else := ""
 
-                _fix(value, enum) := sprintf("write %s", [spelling.nearest(value, enum)]) if {
-                	spelling.nearest(value, enum)
+                _fix(value, enum) := sprintf("write %s", [meant]) if {
+                	meant := spelling.nearest(value, enum)
                 } else := "use one of those values"
               - |
                 package lib.crdpolicy.rules.field.wrong_type
@@ -1173,15 +1173,19 @@ spec:
               - |
                 package lib.crdpolicy.rules.pod.block_device
 
+                import data.lib.crdpolicy.shape
                 import data.lib.crdpolicy.visit
                 import data.lib.crdpolicy.words
 
                 findings contains finding if {
+                	templates := {claim.metadata.name | some [_, claim] in visit.nodes["apps.ClaimTemplate"]}
+                	unclaimed := {volume.name |
+                		some [_, volume] in visit.nodes["core.Volume"]
+                		object.keys(volume) & {"persistentVolumeClaim", "ephemeral"} == set()
+                	}
                 	some [path, device] in visit.nodes["core.VolumeDevice"]
-                	not device.name in {claim.metadata.name | some [_, claim] in visit.nodes["apps.ClaimTemplate"]}
-                	some [_, volume] in visit.nodes["core.Volume"]
-                	volume.name == device.name
-                	object.keys(volume) & {"persistentVolumeClaim", "ephemeral"} == set()
+                	device.name in unclaimed
+                	not device.name in templates
                 	finding := {
                 		"path": array.concat(path, ["name"]),
                 		"message": sprintf("the volume %s is not a claim, so it cannot be a block device", [words.quote(device.name)]),
@@ -1191,13 +1195,13 @@ spec:
 
                 findings contains finding if {
                 	some [path, container] in visit.nodes["core.Container"]
-                	some index, device in container.volumeDevices
-                	some other in array.concat(object.get(container, "volumeMounts", []), array.slice(container.volumeDevices, 0, index))
                 	some [field, twin] in [["name", "name"], ["devicePath", "mountPath"]]
-                	device[field] == other[twin]
+                	mounts := {[0, i]: mount[twin] | some i, mount in container.volumeMounts}
+                	devices := {[1, i]: device[field] | some i, device in container.volumeDevices}
+                	some [1, index] in shape.repeats(object.union(mounts, devices))
                 	finding := {
                 		"path": array.concat(path, ["volumeDevices", index, field]),
-                		"message": sprintf("the container already uses %s for a mount or device", [words.quote(device[field])]),
+                		"message": sprintf("the container already uses %s for a mount or device", [words.quote(devices[[1, index]])]),
                 		"fix": "remove or change one of the two",
                 	}
                 }
@@ -1677,6 +1681,7 @@ spec:
                 import data.lib.crdpolicy.host
                 import data.lib.crdpolicy.paths
                 import data.lib.crdpolicy.pods
+                import data.lib.crdpolicy.shape
                 import data.lib.crdpolicy.visit
 
                 findings contains finding if {
@@ -1693,9 +1698,8 @@ spec:
                 }
 
                 findings contains finding if {
-                	some [socket, _] in _bindings
-                	users := {path | some [other, path] in _bindings; other == socket}
-                	some path in (users - {min(users)})
+                	some path in shape.repeats(_sockets)
+                	socket := _sockets[path]
                 	finding := {
                 		"path": path,
                 		"message": sprintf("host port %v/%s is already taken in this pod", [socket.port, socket.protocol]),
@@ -1703,7 +1707,7 @@ spec:
                 	}
                 }
 
-                _bindings contains [socket, path] if {
+                _sockets[path] := socket if {
                 	some [path, port] in visit.nodes["core.ContainerPort"]
                 	socket := {
                 		"port": _host_port(port),
@@ -2325,6 +2329,7 @@ spec:
                 package lib.crdpolicy.rules.pod.projection
 
                 import data.lib.crdpolicy.choice
+                import data.lib.crdpolicy.shape
                 import data.lib.crdpolicy.visit
                 import data.lib.crdpolicy.words
 
@@ -2350,17 +2355,15 @@ spec:
 
                 findings contains finding if {
                 	some [path, volume] in visit.nodes["core.ProjectedVolumeSource"]
-                	files := {[item.path, ["sources", index, source, "items", position, "path"]] |
+                	files := {["sources", index, source, "items", position, "path"]: item.path |
                 		some index, sources in volume.sources
                 		some source, content in sources
                 		some position, item in content.items
                 	}
-                	some [name, _] in files
-                	places := {place | some [other, place] in files; other == name}
-                	some place in (places - {min(places)})
+                	some place in shape.repeats(files)
                 	finding := {
                 		"path": array.concat(path, place),
-                		"message": sprintf("the volume already has a file %s", [words.quote(name)]),
+                		"message": sprintf("the volume already has a file %s", [words.quote(files[place])]),
                 		"fix": "give each file its own path",
                 	}
                 }
@@ -2525,13 +2528,13 @@ spec:
               - |
                 package lib.crdpolicy.rules.pod.topology_spread
 
+                import data.lib.crdpolicy.shape
                 import data.lib.crdpolicy.visit
 
                 findings contains finding if {
-                	some [path, constraint] in visit.nodes["core.TopologySpreadConstraint"]
-                	some [earlier_path, earlier] in visit.nodes["core.TopologySpreadConstraint"]
-                	earlier_path < path
-                	[earlier.topologyKey, earlier.whenUnsatisfiable] == [constraint.topologyKey, constraint.whenUnsatisfiable]
+                	some path in shape.repeats({place: [constraint.topologyKey, constraint.whenUnsatisfiable] |
+                		some [place, constraint] in visit.nodes["core.TopologySpreadConstraint"]
+                	})
                 	finding := {
                 		"path": array.concat(path, ["topologyKey"]),
                 		"message": "an earlier constraint has the same topologyKey and whenUnsatisfiable",
@@ -2557,9 +2560,7 @@ spec:
                 import data.lib.crdpolicy.words
 
                 findings contains _finding(path, mount.name, _names) if {
-                	names := {volume.name | some [_, volume] in visit.nodes["core.Volume"]}
                 	some [path, mount] in visit.nodes["core.VolumeMount"]
-                	not mount.name in names
                 	not mount.name in _names
                 }
 
@@ -2580,8 +2581,8 @@ spec:
                 	name != ""
                 }
 
-                _fix(name, names) := sprintf("did you mean %s? If not, add it under volumes", [spelling.nearest(name, names)]) if {
-                	spelling.nearest(name, names)
+                _fix(name, names) := sprintf("did you mean %s? If not, add it under volumes", [meant]) if {
+                	meant := spelling.nearest(name, names)
                 } else := "add it under volumes"
               - |
                 package lib.crdpolicy.rules.pod.volume_plugin
@@ -3493,22 +3494,36 @@ spec:
               - |
                 package lib.crdpolicy.spelling
 
-                nearest(word, candidates) := min(same) if {
-                	same := {candidate | some candidate in candidates; _plain(candidate) == _plain(word)}
+                nearest(word, candidates) := _nearest(_plain(word), {candidate: _plain(candidate) | some candidate in candidates}) if {
+                	count(candidates) <= 500
+                }
+
+                _nearest(word, plain) := min(same) if {
+                	same := {candidate | some candidate, other in plain; other == word}
                 	same != set()
                 } else := min(near) if {
-                	count(word) in numbers.range(3, 63)
-                	near := {candidate | some candidate in candidates; _one_slip(_plain(word), _plain(candidate))}
+                	count(word) >= 3
+                	count(word) <= 63
+                	near := _one_slip_away(word, plain)
                 	near != set()
-                } else := min({candidate | some candidate in candidates; _stem(candidate) == _stem(word)})
+                } else := min({candidate | some candidate, other in plain; startswith(other, stem); _stem(other) == stem}) if {
+                	stem := _stem(word)
+                }
 
-                _plain(word) := lower(strings.replace_n({"_": "", "-": ""}, word))
+                _plain(word) := lower(replace(replace(word, "_", ""), "-", ""))
 
-                _stem(word) := regex.replace(_plain(word), `(ies|y|es|s)$`, "")
+                _stem(word) := regex.replace(word, `(ies|y|es|s)$`, "")
 
-                _one_slip(a, b) if {
-                	abs(count(a) - count(b)) <= 1
-                	_shortened(a) & _shortened(b) != set()
+                _one_slip_away(word, plain) := near if {
+                	third := floor(count(word) / 3)
+                	head := substring(word, 0, third)
+                	tail := substring(word, count(word) - third, -1)
+                	near := {candidate |
+                		some candidate, other in plain
+                		true in [startswith(other, head), endswith(other, tail)]
+                		abs(count(word) - count(other)) <= 1
+                		_shortened(word) & _shortened(other) != set()
+                	}
                 }
 
                 _shortened(word) := {concat("", [substring(word, 0, i), substring(word, i + 1, -1)]) |
@@ -4128,7 +4143,7 @@ spec:
                 		"core.v1.ConfigMapKeySelector": {"family":"core.ConfigMapKeySelector","fields":{"key":{"type":"string","required":true,"format":"config-key"},"name":{"type":"string","required":true,"format":"dns-subdomain"},"optional":{"type":"boolean"}}},
                 		"core.v1.ConfigMapProjection": {"family":"core.ConfigMapProjection","fields":{"items":{"type":"core.v1.KeyToPath","in":"list"},"name":{"type":"string","required":true},"optional":{"type":"boolean"}}},
                 		"core.v1.ConfigMapVolumeSource": {"family":"core.ConfigMapVolumeSource","fields":{"defaultMode":{"type":"int32","min":0,"max":511},"defaultUser":{"type":"int64","gatedOff":"AtomicWriteVolumeUserFields","pointer":true,"min":0,"max":2147483647},"items":{"type":"core.v1.KeyToPath","in":"list"},"name":{"type":"string","required":true},"optional":{"type":"boolean"}}},
-                		"core.v1.Container": {"family":"core.Container","fields":{"args":{"type":"string","in":"list"},"command":{"type":"string","in":"list"},"env":{"type":"core.v1.EnvVar","in":"list"},"envFrom":{"type":"core.v1.EnvFromSource","in":"list"},"image":{"type":"string","required":true},"imagePullPolicy":{"type":"string","enum":["Always","IfNotPresent","Never"]},"lifecycle":{"type":"core.v1.Lifecycle"},"livenessProbe":{"type":"core.v1.Probe"},"name":{"type":"string","required":true,"format":"dns-label"},"ports":{"type":"core.v1.ContainerPort","in":"list","unique":"name"},"readinessProbe":{"type":"core.v1.Probe@core.ReadinessProbe"},"resizePolicy":{"type":"core.v1.ContainerResizePolicy","in":"list","unique":"resourceName"},"resources":{"type":"core.v1.ResourceRequirements@core.ContainerResources"},"restartPolicy":{"type":"string","pointer":true,"enum":["Always","OnFailure","Never"]},"restartPolicyRules":{"type":"core.v1.ContainerRestartRule","in":"list"},"securityContext":{"type":"core.v1.SecurityContext"},"startupProbe":{"type":"core.v1.Probe"},"stdin":{"type":"boolean"},"stdinOnce":{"type":"boolean"},"terminationMessagePath":{"type":"string"},"terminationMessagePolicy":{"type":"string","enum":["File","FallbackToLogsOnError"]},"tty":{"type":"boolean"},"volumeDevices":{"type":"core.v1.VolumeDevice","in":"list","unique":"devicePath"},"volumeMounts":{"type":"core.v1.VolumeMount","in":"list","unique":"mountPath"},"workingDir":{"type":"string"}}},
+                		"core.v1.Container": {"family":"core.Container","fields":{"args":{"type":"string","in":"list"},"command":{"type":"string","in":"list"},"env":{"type":"core.v1.EnvVar","in":"list"},"envFrom":{"type":"core.v1.EnvFromSource","in":"list"},"image":{"type":"string","required":true},"imagePullPolicy":{"type":"string","enum":["Always","IfNotPresent","Never"]},"lifecycle":{"type":"core.v1.Lifecycle"},"livenessProbe":{"type":"core.v1.Probe"},"name":{"type":"string","required":true,"format":"dns-label"},"ports":{"type":"core.v1.ContainerPort","in":"list","unique":"name"},"readinessProbe":{"type":"core.v1.Probe@core.ReadinessProbe"},"resizePolicy":{"type":"core.v1.ContainerResizePolicy","in":"list","unique":"resourceName"},"resources":{"type":"core.v1.ResourceRequirements@core.ContainerResources"},"restartPolicy":{"type":"string","pointer":true,"enum":["Always","OnFailure","Never"]},"restartPolicyRules":{"type":"core.v1.ContainerRestartRule","in":"list"},"securityContext":{"type":"core.v1.SecurityContext"},"startupProbe":{"type":"core.v1.Probe"},"stdin":{"type":"boolean"},"stdinOnce":{"type":"boolean"},"terminationMessagePath":{"type":"string"},"terminationMessagePolicy":{"type":"string","enum":["File","FallbackToLogsOnError"]},"tty":{"type":"boolean"},"volumeDevices":{"type":"core.v1.VolumeDevice","in":"list"},"volumeMounts":{"type":"core.v1.VolumeMount","in":"list","unique":"mountPath"},"workingDir":{"type":"string"}}},
                 		"core.v1.ContainerExtendedResourceRequest": {"family":"core.ContainerExtendedResourceRequest","fields":{"containerName":{"type":"string"},"requestName":{"type":"string"},"resourceName":{"type":"string"}}},
                 		"core.v1.ContainerPort": {"family":"core.ContainerPort","fields":{"containerPort":{"type":"int32","required":true,"min":1,"max":65535},"hostIP":{"type":"string"},"hostPort":{"type":"int32","min":1,"max":65535},"name":{"type":"string","format":"port-name"},"protocol":{"type":"string","enum":["TCP","UDP","SCTP"]}}},
                 		"core.v1.ContainerResizePolicy": {"family":"core.ContainerResizePolicy","fields":{"resourceName":{"type":"string","required":true,"enum":["cpu","memory"]},"restartPolicy":{"type":"string","required":true,"enum":["NotRequired","RestartContainer"]}}},

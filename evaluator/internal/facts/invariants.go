@@ -40,13 +40,18 @@ func prune(value any, original func() any, s *structural.Structural, isResource 
 	before := original()
 	fields := make([]prunedField, len(removed))
 	for i, text := range removed {
-		fields[i] = describePruned(s, resolve(map[string]any{parent: before}, text)[1:], at)
+		steps := resolve(map[string]any{parent: before}, text)[1:]
+		if fields[i] = (prunedField{Path: at.to(steps...), Declared: []string{}}); i < mostHints {
+			fields[i].addHints(s, steps, at)
+		}
 	}
 	return fields
 }
 
-func describePruned(root *structural.Structural, steps, at path) prunedField {
-	field := prunedField{Path: at.to(steps...), Declared: []string{}}
+// mostHints bounds the fields of a value that get hints, as each lists all its schema's fields.
+const mostHints = 100
+
+func (f *prunedField) addHints(root *structural.Structural, steps, at path) {
 	name, _ := steps[len(steps)-1].(string)
 	ownerPath := steps[:len(steps)-1]
 	var above *structural.Structural
@@ -55,20 +60,19 @@ func describePruned(root *structural.Structural, steps, at path) prunedField {
 		above, owner = owner, child(owner, step)
 	}
 	if owner == nil {
-		return field
+		return
 	}
 
 	declares := func(s *structural.Structural) bool {
 		_, declared := s.Properties[name]
 		return declared
 	}
-	field.Declared = sortedKeys(owner.Properties)
-	if i := slices.IndexFunc(field.Declared, func(sibling string) bool { return declares(child(owner, sibling)) }); i >= 0 {
-		field.Home = new(at.to(ownerPath...).to(field.Declared[i]))
+	f.Declared = sortedKeys(owner.Properties)
+	if i := slices.IndexFunc(f.Declared, func(sibling string) bool { return declares(child(owner, sibling)) }); i >= 0 {
+		f.Home = new(at.to(ownerPath...).to(f.Declared[i]))
 	} else if above != nil && declares(above) {
-		field.Home = new(at.to(ownerPath[:len(ownerPath)-1]...))
+		f.Home = new(at.to(ownerPath[:len(ownerPath)-1]...))
 	}
-	return field
 }
 
 // embeddedFault is a fault in the apiVersion, kind or metadata of an embedded resource.

@@ -48,6 +48,6 @@ _arrival(span) := sprintf("; the last release that does is %s", [span.until]) if
 	span.since
 } else := ""
 
-_fix(value, enum) := sprintf("write %s", [spelling.nearest(value, enum)]) if {
-	spelling.nearest(value, enum)
+_fix(value, enum) := sprintf("write %s", [meant]) if {
+	meant := spelling.nearest(value, enum)
 } else := "use one of those values"

@@ -23,15 +23,19 @@
 #       +     persistentVolumeClaim: {claimName: disk}
 package lib.crdpolicy.rules.pod.block_device
 
+import data.lib.crdpolicy.shape
 import data.lib.crdpolicy.visit
 import data.lib.crdpolicy.words
 
 findings contains finding if {
+	templates := {claim.metadata.name | some [_, claim] in visit.nodes["apps.ClaimTemplate"]}
+	unclaimed := {volume.name |
+		some [_, volume] in visit.nodes["core.Volume"]
+		object.keys(volume) & {"persistentVolumeClaim", "ephemeral"} == set()
+	}
 	some [path, device] in visit.nodes["core.VolumeDevice"]
-	not device.name in {claim.metadata.name | some [_, claim] in visit.nodes["apps.ClaimTemplate"]}
-	some [_, volume] in visit.nodes["core.Volume"]
-	volume.name == device.name
-	object.keys(volume) & {"persistentVolumeClaim", "ephemeral"} == set()
+	device.name in unclaimed
+	not device.name in templates
 	finding := {
 		"path": array.concat(path, ["name"]),
 		"message": sprintf("the volume %s is not a claim, so it cannot be a block device", [words.quote(device.name)]),
@@ -41,13 +45,13 @@ findings contains finding if {
 
 findings contains finding if {
 	some [path, container] in visit.nodes["core.Container"]
-	some index, device in container.volumeDevices
-	some other in array.concat(object.get(container, "volumeMounts", []), array.slice(container.volumeDevices, 0, index))
 	some [field, twin] in [["name", "name"], ["devicePath", "mountPath"]]
-	device[field] == other[twin]
+	mounts := {[0, i]: mount[twin] | some i, mount in container.volumeMounts}
+	devices := {[1, i]: device[field] | some i, device in container.volumeDevices}
+	some [1, index] in shape.repeats(object.union(mounts, devices))
 	finding := {
 		"path": array.concat(path, ["volumeDevices", index, field]),
-		"message": sprintf("the container already uses %s for a mount or device", [words.quote(device[field])]),
+		"message": sprintf("the container already uses %s for a mount or device", [words.quote(devices[[1, index]])]),
 		"fix": "remove or change one of the two",
 	}
 }

@@ -24,6 +24,7 @@ package lib.crdpolicy.rules.pod.host_port
 import data.lib.crdpolicy.host
 import data.lib.crdpolicy.paths
 import data.lib.crdpolicy.pods
+import data.lib.crdpolicy.shape
 import data.lib.crdpolicy.visit
 
 findings contains finding if {
@@ -40,9 +41,8 @@ findings contains finding if {
 }
 
 findings contains finding if {
-	some [socket, _] in _bindings
-	users := {path | some [other, path] in _bindings; other == socket}
-	some path in (users - {min(users)})
+	some path in shape.repeats(_sockets)
+	socket := _sockets[path]
 	finding := {
 		"path": path,
 		"message": sprintf("host port %v/%s is already taken in this pod", [socket.port, socket.protocol]),
@@ -50,7 +50,7 @@ findings contains finding if {
 	}
 }
 
-_bindings contains [socket, path] if {
+_sockets[path] := socket if {
 	some [path, port] in visit.nodes["core.ContainerPort"]
 	socket := {
 		"port": _host_port(port),

@@ -24,6 +24,7 @@
 package lib.crdpolicy.rules.pod.projection
 
 import data.lib.crdpolicy.choice
+import data.lib.crdpolicy.shape
 import data.lib.crdpolicy.visit
 import data.lib.crdpolicy.words
 
@@ -49,17 +50,15 @@ findings contains finding if {
 
 findings contains finding if {
 	some [path, volume] in visit.nodes["core.ProjectedVolumeSource"]
-	files := {[item.path, ["sources", index, source, "items", position, "path"]] |
+	files := {["sources", index, source, "items", position, "path"]: item.path |
 		some index, sources in volume.sources
 		some source, content in sources
 		some position, item in content.items
 	}
-	some [name, _] in files
-	places := {place | some [other, place] in files; other == name}
-	some place in (places - {min(places)})
+	some place in shape.repeats(files)
 	finding := {
 		"path": array.concat(path, place),
-		"message": sprintf("the volume already has a file %s", [words.quote(name)]),
+		"message": sprintf("the volume already has a file %s", [words.quote(files[place])]),
 		"fix": "give each file its own path",
 	}
 }

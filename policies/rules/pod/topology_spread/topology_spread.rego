@@ -22,13 +22,13 @@
 #       +     whenUnsatisfiable: DoNotSchedule
 package lib.crdpolicy.rules.pod.topology_spread
 
+import data.lib.crdpolicy.shape
 import data.lib.crdpolicy.visit
 
 findings contains finding if {
-	some [path, constraint] in visit.nodes["core.TopologySpreadConstraint"]
-	some [earlier_path, earlier] in visit.nodes["core.TopologySpreadConstraint"]
-	earlier_path < path
-	[earlier.topologyKey, earlier.whenUnsatisfiable] == [constraint.topologyKey, constraint.whenUnsatisfiable]
+	some path in shape.repeats({place: [constraint.topologyKey, constraint.whenUnsatisfiable] |
+		some [place, constraint] in visit.nodes["core.TopologySpreadConstraint"]
+	})
 	finding := {
 		"path": array.concat(path, ["topologyKey"]),
 		"message": "an earlier constraint has the same topologyKey and whenUnsatisfiable",

@@ -25,9 +25,7 @@ import data.lib.crdpolicy.visit
 import data.lib.crdpolicy.words
 
 findings contains _finding(path, mount.name, _names) if {
-	names := {volume.name | some [_, volume] in visit.nodes["core.Volume"]}
 	some [path, mount] in visit.nodes["core.VolumeMount"]
-	not mount.name in names
 	not mount.name in _names
 }
 
@@ -48,6 +46,6 @@ _finding(path, name, names) := {
 	name != ""
 }
 
-_fix(name, names) := sprintf("did you mean %s? If not, add it under volumes", [spelling.nearest(name, names)]) if {
-	spelling.nearest(name, names)
+_fix(name, names) := sprintf("did you mean %s? If not, add it under volumes", [meant]) if {
+	meant := spelling.nearest(name, names)
 } else := "add it under volumes"
