@@ -45,6 +45,7 @@ func newGrid(matrix *result.Matrix, verbose bool) *grid {
 			g.summaries = append(g.summaries, summarise(row, verbose))
 		}
 	}
+	referToTwins(g.summaries)
 	for i, fault := range matrix.Common {
 		if i == commonShown && !verbose {
 			g.common = append(g.common, fmt.Sprintf("and %d more (--verbose shows all)", len(matrix.Common)-i))
@@ -53,6 +54,19 @@ func newGrid(matrix *result.Matrix, verbose bool) *grid {
 		g.common = append(g.common, fmt.Sprintf("%s: %s [%s]", place(fault.File, fault.Line, 0), fault.Message, fault.Rule))
 	}
 	return g
+}
+
+// referToTwins prints a set of limits once, since all overlays of one base have the same.
+// The last summary is the answer, and stays whole.
+func referToTwins(summaries []rowSummary) {
+	for i := 1; i < len(summaries)-1; i++ {
+		summary := &summaries[i]
+		twin := slices.IndexFunc(summaries[:i], func(earlier rowSummary) bool { return slices.Equal(earlier.limits, summary.limits) })
+		if twin >= 0 && len(summary.limits) > 0 {
+			summary.verdict += ", for the same reasons as " + summaries[twin].name
+			summary.limits = nil
+		}
+	}
 }
 
 type column struct{ first, last int }
