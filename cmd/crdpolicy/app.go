@@ -12,6 +12,9 @@ import (
 // version is set by the linker in a release.
 var version string
 
+// unstampedVersion stands in where Go recorded no commit, as in a build from a source archive.
+const unstampedVersion = "v0.1.0-dev"
+
 var commands []func() *cli.Command
 
 // register adds a command. Each command's file calls it from init.
@@ -79,8 +82,8 @@ func currentVersion() string {
 	if version != "" {
 		return version
 	}
-	if info, known := debug.ReadBuildInfo(); known && info.Main.Version != "" {
+	if info, known := debug.ReadBuildInfo(); known && strings.HasPrefix(info.Main.Version, "v") {
 		return info.Main.Version
 	}
-	return "(devel)"
+	return unstampedVersion
 }
