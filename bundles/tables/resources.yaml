@@ -1,4 +1,4 @@
-# How each release takes a custom resource, and checks a CRD's defaults. evaluator/internal/facts reads these.
+# How each release takes a custom resource, and checks a CRD's defaults. evaluator/internal/schema reads these.
 # Source: k8s.io/apiextensions-apiserver at each release, and the recorded verdicts of real servers.
 behaviours:
   # Without spec.versions, only spec.version is served.

@@ -11,8 +11,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/engine"
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/facts"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/schema"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/source"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
 	"github.com/crdpolicy/crdpolicy/evaluator/result"
@@ -94,13 +94,13 @@ func (j Judge) mayBeUnreadable(old *manifest.Document) bool {
 	})
 }
 
-func (j Judge) evaluate(ctx context.Context, crd *facts.Definition, known ast.Object) ([]engine.Finding, error) {
+func (j Judge) evaluate(ctx context.Context, crd *schema.Definition, known ast.Object) ([]engine.Finding, error) {
 	crd.OwnFacts(ctx, j.Target).Foreach(known.Insert)
 	return j.Engine.Evaluate(ctx, j.Target, crd.Document, known)
 }
 
 // withoutWaived leaves out the findings that the server overlooks in an update, since the stored CRD has them too.
-func (j Judge) withoutWaived(ctx context.Context, findings []engine.Finding, old *facts.Definition) ([]engine.Finding, error) {
+func (j Judge) withoutWaived(ctx context.Context, findings []engine.Finding, old *schema.Definition) ([]engine.Finding, error) {
 	var waivers map[string]struct {
 		// Unchanged says that the very finding must be an old one. Otherwise any of its rule will do.
 		Unchanged bool `json:"unchanged"`

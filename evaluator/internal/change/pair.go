@@ -6,26 +6,26 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/facts"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/schema"
 )
 
 // Pair is the two editions of a CRD. One of them is nil if it has no counterpart.
 type Pair struct {
-	Old, New *facts.Definition
+	Old, New *schema.Definition
 	// Spare says that the CRD is on both sides, but this edition of it is not.
 	Spare bool
 }
 
 // Subject gives the edition that findings are about: the new one, if there is one.
-func (p Pair) Subject() *facts.Definition {
+func (p Pair) Subject() *schema.Definition {
 	return cmp.Or(p.New, p.Old)
 }
 
 // Pairs matches CRDs by name and, among several editions of one, those whose paths end most alike.
-func Pairs(before, after []*facts.Definition) []Pair {
+func Pairs(before, after []*schema.Definition) []Pair {
 	var names []string
-	old, current := map[string][]*facts.Definition{}, map[string][]*facts.Definition{}
-	group := func(crds []*facts.Definition, byName map[string][]*facts.Definition) {
+	old, current := map[string][]*schema.Definition{}, map[string][]*schema.Definition{}
+	group := func(crds []*schema.Definition, byName map[string][]*schema.Definition) {
 		for _, crd := range crds {
 			name := crd.Document.Text("metadata", "name")
 			byName[name], names = append(byName[name], crd), append(names, name)
@@ -42,7 +42,7 @@ func Pairs(before, after []*facts.Definition) []Pair {
 	return pairs
 }
 
-func match(before, after []*facts.Definition) []Pair {
+func match(before, after []*schema.Definition) []Pair {
 	type candidate struct {
 		Pair
 		likeness []int
@@ -56,7 +56,7 @@ func match(before, after []*facts.Definition) []Pair {
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return slices.Compare(b.likeness, a.likeness) })
 
 	var pairs []Pair
-	taken := map[*facts.Definition]bool{}
+	taken := map[*schema.Definition]bool{}
 	for _, c := range candidates {
 		if !taken[c.Old] && !taken[c.New] {
 			pairs, taken[c.Old], taken[c.New] = append(pairs, c.Pair), true, true
@@ -76,7 +76,7 @@ func match(before, after []*facts.Definition) []Pair {
 }
 
 // likeness measures how alike two editions are, the weightiest measure first.
-func likeness(old, current *facts.Definition) []int {
+func likeness(old, current *schema.Definition) []int {
 	a, b := old.Document, current.Document
 	same := 0
 	if a.Object.Hash() == b.Object.Hash() {

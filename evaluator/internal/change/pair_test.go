@@ -7,25 +7,25 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/facts"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/schema"
 )
 
 // editions makes a CRD of each "NAME@FILE" or "NAME@FILE@BUILD".
-func editions(places string) []*facts.Definition {
-	var crds []*facts.Definition
+func editions(places string) []*schema.Definition {
+	var crds []*schema.Definition
 	for place := range strings.FieldsSeq(places) {
 		parts := strings.Split(place+"@", "@")
 		text := "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: " + parts[0] + "}}"
 		document := manifest.Parse(parts[1], 1, []byte(text))[0]
 		document.Build = parts[2]
-		crds = append(crds, facts.NewDefinition(document))
+		crds = append(crds, schema.NewDefinition(document))
 	}
 	return crds
 }
 
 func TestPairs(t *testing.T) {
-	where := func(crd *facts.Definition) string {
+	where := func(crd *schema.Definition) string {
 		if crd == nil {
 			return "none"
 		}

@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/facts"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/schema"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/source"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
 	"github.com/crdpolicy/crdpolicy/evaluator/result"
@@ -23,7 +23,7 @@ type Side struct {
 
 // Content is what a side holds on one target, in the order of the input.
 type Content struct {
-	CRDs []*facts.Definition
+	CRDs []*schema.Definition
 	// Unreadable and Unbuilt may have held CRDs too.
 	Unreadable []*manifest.Document
 	Unbuilt    []result.Unchecked
@@ -76,7 +76,7 @@ func load(ctx context.Context, units []source.Unit, environment source.Environme
 func sift(batch source.Batch) Content {
 	content := Content{Unbuilt: batch.Unchecked}
 	for _, document := range batch.Documents {
-		switch crd := facts.NewDefinition(document); {
+		switch crd := schema.NewDefinition(document); {
 		case crd != nil:
 			content.CRDs = append(content.CRDs, crd)
 		case document.Object == nil:
@@ -103,5 +103,5 @@ func (c Content) Empty() bool {
 
 // Defines says whether one of the CRDs is of the document's group and kind.
 func (c Content) Defines(document *manifest.Document) bool {
-	return slices.ContainsFunc(c.CRDs, func(crd *facts.Definition) bool { return crd.Defines(document) })
+	return slices.ContainsFunc(c.CRDs, func(crd *schema.Definition) bool { return crd.Defines(document) })
 }

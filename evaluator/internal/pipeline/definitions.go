@@ -12,8 +12,8 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/engine"
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/facts"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/schema"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/source"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
 	"github.com/crdpolicy/crdpolicy/evaluator/result"
@@ -31,7 +31,7 @@ const (
 
 // definition is a CRD with what each target makes of it. Its resources ask for that too, so it is judged once.
 type definition struct {
-	*facts.Definition
+	*schema.Definition
 	task *task
 	role role
 
@@ -43,12 +43,12 @@ type definition struct {
 // definitions holds the CRDs of a run. A chart can make other CRDs for each target, so each has its own index.
 type definitions struct {
 	engine  *engine.Engine
-	indexes map[*target.Target]*facts.Index
+	indexes map[*target.Target]*schema.Index
 	// captured holds the CRDs that come with a target. Those about to be applied replace them, so they rank last.
-	captured map[*target.Target]func() *facts.Index
+	captured map[*target.Target]func() *schema.Index
 
 	mutex sync.Mutex
-	all   map[*facts.Definition]*definition
+	all   map[*schema.Definition]*definition
 	// byName holds the CRDs under each of their group's names that they claim.
 	byName map[claim][]*definition
 }
@@ -79,23 +79,23 @@ func (d *definition) claims() []claim {
 func newDefinitions(e *engine.Engine, targets []*target.Target) *definitions {
 	d := &definitions{
 		engine:   e,
-		indexes:  map[*target.Target]*facts.Index{},
-		captured: map[*target.Target]func() *facts.Index{},
-		all:      map[*facts.Definition]*definition{},
+		indexes:  map[*target.Target]*schema.Index{},
+		captured: map[*target.Target]func() *schema.Index{},
+		all:      map[*schema.Definition]*definition{},
 		byName:   map[claim][]*definition{},
 	}
 	for _, t := range targets {
-		d.indexes[t] = &facts.Index{}
-		d.captured[t] = sync.OnceValue(func() *facts.Index { return d.readCaptured(t) })
+		d.indexes[t] = &schema.Index{}
+		d.captured[t] = sync.OnceValue(func() *schema.Index { return d.readCaptured(t) })
 	}
 	return d
 }
 
-func (d *definitions) readCaptured(t *target.Target) *facts.Index {
-	index := &facts.Index{}
+func (d *definitions) readCaptured(t *target.Target) *schema.Index {
+	index := &schema.Index{}
 	for _, encoded := range t.CRDs {
 		for _, document := range manifest.Parse("", 1, encoded) {
-			if crd := facts.NewDefinition(document); crd != nil {
+			if crd := schema.NewDefinition(document); crd != nil {
 				index.Add(crd, false)
 				d.register(&definition{Definition: crd, role: installed})
 			}
@@ -129,7 +129,7 @@ func (r *run) readDefinitions(ctx context.Context, units source.Units, as role) 
 
 // add takes the document if it is a CRD.
 func (d *definitions) add(t *task, document *manifest.Document, as role) bool {
-	crd := facts.NewDefinition(document)
+	crd := schema.NewDefinition(document)
 	if crd == nil {
 		return false
 	}

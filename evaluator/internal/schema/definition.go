@@ -1,6 +1,6 @@
-// Package facts computes what Rego cannot: CEL compilation, cost and evaluation, and values checked against a
+// Package schema computes what Rego cannot: CEL compilation, cost and evaluation, and values checked against a
 // CRD's schema. It runs Kubernetes' own libraries in the dialect of a target, and leaves words and verdicts to the rules.
-package facts
+package schema
 
 import (
 	"slices"
