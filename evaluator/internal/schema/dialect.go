@@ -3,7 +3,7 @@ package schema
 import "github.com/crdpolicy/crdpolicy/evaluator/internal/target"
 
 // dialect is all that the facts depend on in a target. The linked libraries behave as the newest release;
-// each field says how far to follow them. resources.yaml and cel.yaml in bundles/tables explain the behaviours.
+// each field says how far to follow them. custom_resources.yaml and cel.yaml in bundles/tables explain the behaviours.
 type dialect struct {
 	layout layoutDialect
 	values valueDialect
