@@ -54,10 +54,18 @@ func (d *Definition) StoredFacts(ctx context.Context, resource *manifest.Documen
 	})
 }
 
-// admission takes one resource through the steps of a create, in the server's order.
+// UpdateFacts is ResourceFacts for a resource that replaces the old one. Both are the manifests as written.
+func (d *Definition) UpdateFacts(ctx context.Context, resource, old *manifest.Document, t *target.Target) ast.Object {
+	return gather("resource_failure", func() *resourceFacts {
+		return (&admission{definition: d, source: resource, previous: old, dialect: dialectOf(t)}).run(ctx)
+	})
+}
+
+// admission takes one resource through the steps of a create or an update, in the server's order.
 type admission struct {
 	definition *Definition
 	source     *manifest.Document
+	previous   *manifest.Document // nil on a create
 	dialect    dialect
 	stored     bool
 
