@@ -37,8 +37,9 @@ type Finding struct {
 func (f *Finding) Violation(bundle string, document *manifest.Document) result.Violation {
 	return result.Violation{
 		Bundle: bundle, Rule: f.Rule.ID, Effect: f.Effect, Severity: f.Severity,
-		Message: f.Message, Fix: f.Fix, Since: f.Since, Until: f.Until,
-		File: document.File, Line: f.At.Line, Column: f.At.Column, Excerpt: f.At.Text, Path: f.PathText,
+		Message: document.Redact(f.Message), Fix: document.Redact(f.Fix), Since: f.Since, Until: f.Until,
+		File: document.File, Line: f.At.Line, Column: f.At.Column,
+		Excerpt: document.Redact(f.At.Text), Path: document.Redact(f.PathText),
 		Object: document.Identity(), Origin: document.Origin,
 	}
 }

@@ -24,6 +24,8 @@ type Document struct {
 	Walked bool
 	// Rendered says that a chart produced the document, so that File does not hold its text.
 	Rendered bool
+	// Secrets are values that a build took from a Secret, as Flux's substituteFrom does, and may have put anywhere.
+	Secrets []string
 
 	text *text
 }
@@ -34,6 +36,7 @@ const (
 	DuplicateKey = "duplicate-key"
 	TooLarge     = "too-large"
 	NotAnObject  = "not-an-object"
+	NoItems      = "no-items"
 )
 
 // Problem is a fault that only Go can see. It reaches the rules as a fact, and they give it its words.

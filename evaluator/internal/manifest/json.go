@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/secret"
 )
 
 // parseJSON reads a stream of JSON values. The YAML parser would refuse some of them, such as surrogate pairs.
@@ -38,7 +40,7 @@ func (t *text) explainJSON(offset int) *fault {
 		return t.faultAt(offset, "invalid JSON")
 	}
 	message := syntax.Error()
-	if _, context, found := strings.Cut(message, "' "); found && mentionsSecret(t.body) {
+	if _, context, found := strings.Cut(message, "' "); found && secret.LinesOfUnparsed(t.body) != nil {
 		message = "invalid character " + context
 	}
 	failure := t.faultAt(offset+max(int(syntax.Offset)-1, 0), "invalid JSON: "+message)

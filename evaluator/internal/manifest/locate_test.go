@@ -48,7 +48,7 @@ spec: # on spec
 }
 
 func TestALongLineIsClipped(t *testing.T) {
-	text := only(t, "a: "+strings.Repeat("é", 500)).Locate(nil).Text
+	text := only(t, "kind: A\na: "+strings.Repeat("é", 500)).Locate(nil).Text
 	if want := "a: " + strings.Repeat("é", 118) + "…"; text != want {
 		t.Errorf("got %q", text)
 	}
@@ -121,7 +121,7 @@ parameters:
 
 func TestAnObjectWithoutText(t *testing.T) {
 	object := map[string]any{"kind": "List", "items": []any{int64(1), 1.5, nil, true, map[string]any{"<<": "😀"}}}
-	document, err := manifest.FromUnstructured("", object)
+	document, err := manifest.FromJSON("", []byte(`{"kind": "List", "items": [1, 1.5, null, true, {"<<": "😀"}]}`))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -23,15 +23,6 @@ func FromJSON(file string, text []byte) (*Document, error) {
 	return &Document{File: file, Object: object}, nil
 }
 
-// FromUnstructured makes a document without positions from an object as apimachinery holds it.
-func FromUnstructured(file string, object map[string]any) (*Document, error) {
-	text, err := json.Marshal(object)
-	if err != nil {
-		return nil, fmt.Errorf("encode the object: %w", err)
-	}
-	return FromJSON(file, text)
-}
-
 func termOfJSON(text []byte) (*ast.Term, error) {
 	if !json.Valid(text) {
 		return nil, errors.New("the text is not valid JSON")

@@ -84,7 +84,7 @@ func TestEveryFormGivesTheCleanObjectAtTheRightLines(t *testing.T) {
 			"3 9:7, 10 9:7",
 		},
 		"kubectl get":      {"apiVersion: v1\nitems:\n" + item(service) + item(service) + "kind: List\nmetadata:\n  resourceVersion: \"\"\n", "3 9:7, 10 16:7"},
-		"empty lists":      {"kind: List\nitems: []\n---\nkind: PodList\nitems:\n---\nkind: List\n---\n[]\n---\n" + service, "11 17:5"},
+		"empty lists":      {"kind: List\nitems: []\n---\nkind: PodList\nitems:\n---\n{kind: List, items: null}\n---\n[]\n---\n" + service, "11 17:5"},
 		"list in a list":   {"kind: List\nitems:\n" + item("kind: List\nitems:\n"+item(service)), "5 11:9"},
 		"typed list":       {"apiVersion: v1\nkind: ServiceList\nitems:\n" + item(untyped) + item(service), "4 8:7, 9 15:7"},
 		"JSON":             {prettyJSON, "1 6:4"},

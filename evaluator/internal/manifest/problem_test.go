@@ -61,6 +61,7 @@ func TestAFaultNamesItsCauseAndLineAndSparesItsNeighbours(t *testing.T) {
 		"string":               {"# note\nwords\n", manifest.NotAnObject, "a string", 2},
 		"YAML list":            {"- kind: Pod\n", manifest.NotAnObject, "a list", 1},
 		"JSON patch":           {`[{"op": "add"}]` + "\n", manifest.NotAnObject, "a list", 1},
+		"list without items":   {"\nkind: List\nitem: [{kind: Pod}]\n", manifest.NoItems, "no items", 2},
 		"item of a list":       {"kind: List\nitems:\n- 1\n", manifest.NotAnObject, "a number", 3},
 		"duplicate in a list":  {"kind: List\nitems: []\nitems: []\n", manifest.DuplicateKey, `"items"`, 3},
 		"deep":                 {"a: " + nested(manifest.MaxDepth, "") + "\n", manifest.TooLarge, "nested", 1},

@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/secret"
 )
 
 // text is one chunk of a file, which the documents made from it share. Its tables are built when first asked for.
@@ -27,11 +29,12 @@ type text struct {
 	lines     []lineStart
 
 	secretOnce sync.Once
-	secret     bool
+	secret     secret.LineSet
 
 	mutex        sync.Mutex
 	keys         map[*yaml.Node]map[string]entry
 	lineComments map[int][]string
+	secretValues map[*Document]*secret.Values
 }
 
 // lineStart is a line as the parser counts them. YAML also breaks lines at characters where editors do not.
@@ -173,7 +176,7 @@ func (t *text) faultAt(offset int, detail string) *fault {
 // position gives a place without its comments.
 func (t *text) position(line, column int) Position {
 	at := Position{Line: t.lineOfFile(line), Column: max(column, 1)}
-	if !t.holdsSecret() {
+	if !t.secretLines().Has(line) {
 		at.Text = clip(t.line(line))
 	}
 	return at
@@ -181,10 +184,12 @@ func (t *text) position(line, column int) Position {
 
 func clip(line []byte) string {
 	const longest = 240
-	if len(line) <= longest {
-		return string(line)
+	// A URL that is cut before its "@" would keep its password.
+	shown := secret.URLs(string(line[:min(len(line), 8*longest)]))
+	if len(shown) <= longest {
+		return shown
 	}
-	return strings.ToValidUTF8(string(line[:longest]), "") + "…"
+	return strings.ToValidUTF8(shown[:longest], "") + "…"
 }
 
 // comments gives those directly above a line, and the one on it.

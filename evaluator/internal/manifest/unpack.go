@@ -43,6 +43,11 @@ func (t *text) appendPiece(documents []*Document, p piece) []*Document {
 		}))
 	}
 	document := &Document{File: t.file, Object: object, Locator: &nodeLocator{t, p.node}, text: t}
+	if document.Text("kind") == "List" && object.Get(ast.InternedTerm("items")) == nil {
+		return append(documents, t.unreadable(&fault{
+			cause: NoItems, detail: "the List has no items, and kubectl refuses it", line: p.node.Line, column: p.node.Column,
+		}))
+	}
 	if key, prepare := contents(document); prepare != nil {
 		return t.appendContents(documents, p, ast.InternedTerm(key), prepare)
 	}
@@ -63,7 +68,7 @@ func contents(d *Document) (key string, prepare func(*ast.Term) *ast.Term) {
 	kind := d.Text("kind")
 	if itemKind, isList := strings.CutSuffix(kind, "List"); isList {
 		items := d.Object.Get(ast.InternedTerm("items"))
-		if items == nil && itemKind == "" || items != nil && isListOrNull(items) {
+		if items != nil && isListOrNull(items) {
 			return "items", func(item *ast.Term) *ast.Term { return withType(item, d.Text("apiVersion"), itemKind) }
 		}
 	}
@@ -87,9 +92,6 @@ func (t *text) appendContents(documents []*Document, p piece, key *ast.Term, pre
 		documents = append(documents, &Document{
 			File: t.file, Line: own[0].At.Line, Problems: own, Locator: fixedLocator(own[0].At), text: t,
 		})
-	}
-	if list.term == nil {
-		return documents
 	}
 	return t.appendItems(documents, list, prepare)
 }

@@ -1,7 +1,8 @@
 # METADATA
 # title: The document is not an object
 # description: |
-#   A manifest is a mapping with apiVersion and kind, or a list of such. This one is plain text or a number.
+#   A manifest is a mapping with apiVersion and kind, or a List of such. This one is plain text, a number,
+#   or a List without the key `items`.
 # custom:
 #   effect: rejected
 #   needs: facts
@@ -21,8 +22,10 @@ import data.lib.crdpolicy.host
 
 findings contains finding if {
 	some problem in host.facts.problems
-	problem.cause == "not-an-object"
-	finding := {"path": problem.path, "problem": problem.index, "message": problem.detail, "fix": _fix}
+	finding := {"path": problem.path, "problem": problem.index, "message": problem.detail, "fix": _fixes[problem.cause]}
 }
 
-_fix := "remove it, or make it a comment"
+_fixes := {
+	"not-an-object": "remove it, or make it a comment",
+	"no-items": "put its objects under items, or write items: []",
+}

@@ -9,4 +9,6 @@ _messages(cause) := {finding.message | some finding in found} if {
 
 test_its_own_cause if _messages("not-an-object") == {"why"}
 
+test_a_list_without_items if _messages("no-items") == {"why"}
+
 test_another_cause if _messages("other") == set()
