@@ -46,8 +46,8 @@ type Mend struct {
 	Reason string `json:"reason,omitempty"`
 }
 
-// Write stores the mended files, each atomically, and all of them or none.
-// It fails if one has changed since Fix read it.
+// Write stores the mended files, all of them or none, and keeps their owners, modes and links.
+// It fails if one is read-only, or has changed since Fix read it.
 func (f *Fixes) Write() error {
 	if f.write == nil {
 		return errors.New("only what Fix returned can be written")

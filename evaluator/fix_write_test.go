@@ -68,7 +68,7 @@ func TestFixReplacesTheFileAndKeepsItsModeAndLinks(t *testing.T) {
 	root := t.TempDir()
 	file, link := filepath.Join(root, "daemons.yaml"), filepath.Join(root, "link.yaml")
 	storeBytes(t, file, []byte(oldDaemons))
-	if err := os.Chmod(file, 0o467); err != nil { //nolint:gosec // No umask would leave this mode.
+	if err := os.Chmod(file, 0o667); err != nil { //nolint:gosec // No umask would leave this mode.
 		t.Fatal(err)
 	}
 	if err := os.Symlink("daemons.yaml", link); err != nil {

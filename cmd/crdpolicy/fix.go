@@ -1,10 +1,14 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io"
+	"os"
+	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/fatih/color"
 	"github.com/urfave/cli/v2"
@@ -43,7 +47,7 @@ func fix(c *cli.Context) error {
 		return err
 	}
 	if c.Bool("write") {
-		if err := fixes.Write(); err != nil {
+		if err := writeFixes(c.Context, fixes); err != nil {
 			return err
 		}
 	}
@@ -64,13 +68,24 @@ func fix(c *cli.Context) error {
 	return nil
 }
 
-// printDiffs gives a pipe the exact bytes, which patch needs, and a terminal nothing that it would act on.
+// writeFixes lets no signal come between the first file and the last.
+func writeFixes(ctx context.Context, fixes *evaluator.Fixes) error {
+	held := make(chan os.Signal, 1)
+	signal.Notify(held, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+	defer signal.Stop(held)
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return fixes.Write()
+}
+
+// printDiffs prints nothing that a terminal or a log would act on. A pipe may lead to patch, so it gets all else as it is.
 func printDiffs(c *cli.Context, files []evaluator.FixedFile) error {
 	onTerminal := terminalWidth(c.App.Writer) > 0
 	for _, file := range files {
-		diff := file.Diff
+		diff := inert.Patch(file.Diff)
 		if onTerminal {
-			diff = inert.Lines(strings.ReplaceAll(diff, "\r\n", "\n"))
+			diff = inert.Lines(strings.ReplaceAll(file.Diff, "\r\n", "\n"))
 		}
 		if useColor(c) {
 			diff = colorDiff(diff)
@@ -117,8 +132,12 @@ func printMends(c *cli.Context, fixes *evaluator.Fixes) {
 		if file.Generated {
 			say("note: %s is generated; change what generates it too, or the mend will be lost", file.Path)
 		}
-		if file.Diff == "" && !c.Bool("write") {
+		switch {
+		case c.Bool("write"):
+		case file.Diff == "":
 			say("note: the diff of %s is not shown, since it would show a Secret", file.Path)
+		case c.String("output") != "json" && inert.Patch(file.Diff) != file.Diff:
+			say("note: the diff of %s has escapes for text that would act on a log, so patch cannot apply it; -o json has it exactly", file.Path)
 		}
 	}
 	printNotices(c, fixes.Remaining.Notices)

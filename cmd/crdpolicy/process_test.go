@@ -4,10 +4,13 @@ package main
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -57,6 +60,43 @@ func TestInterruptEndsARunThatWaitsForInput(t *testing.T) {
 	}
 	if left, _ := os.ReadDir(temporary); len(left) > 0 {
 		t.Errorf("left %v behind", left)
+	}
+}
+
+func TestSignalsLeaveAllFilesMendedOrNone(t *testing.T) {
+	const count = 200
+	folder := t.TempDir()
+	for i := range count {
+		budget := fmt.Appendf(nil, "{apiVersion: policy/v1beta1, kind: PodDisruptionBudget, metadata: {name: b%d}}\n", i)
+		if err := os.WriteFile(filepath.Join(folder, fmt.Sprintf("%d.yaml", i)), budget, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	census := func() (files, mended int) {
+		entries, _ := os.ReadDir(folder)
+		for _, entry := range entries {
+			if text, _ := os.ReadFile(filepath.Join(folder, entry.Name())); bytes.Contains(text, []byte("policy/v1,")) {
+				mended++
+			}
+		}
+		return len(entries), mended
+	}
+
+	command := exec.CommandContext(t.Context(), "crdpolicy", "fix", "-b", "k8s-1.34", "--write", folder)
+	if err := command.Start(); err != nil {
+		t.Fatal(err)
+	}
+	ended := make(chan error, 1)
+	go func() { ended <- command.Wait() }()
+	for len(ended) == 0 {
+		if _, mended := census(); mended > 0 {
+			for _, s := range []os.Signal{os.Interrupt, syscall.SIGHUP, os.Interrupt, syscall.SIGTERM} {
+				_ = command.Process.Signal(s) // It may have ended.
+			}
+		}
+	}
+	if files, mended := census(); files != count || mended != count {
+		t.Errorf("%d files, of which %d are mended", files, mended)
 	}
 }
 

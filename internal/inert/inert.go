@@ -23,6 +23,33 @@ func Lines(text string) string {
 	return out.String()
 }
 
+// Patch is Lines for a diff that a program may apply. It keeps what files are saved with and no log acts on:
+// CRLF, a byte-order mark, and the letters of Latin-1.
+func Patch(diff string) string {
+	var out strings.Builder
+	for line := range strings.Lines(diff) {
+		var plain strings.Builder
+		for i, r := range strings.TrimSuffix(line, "\r\n") {
+			switch {
+			case r == utf8.RuneError && line[i] >= 0xa0:
+				plain.WriteByte('?')
+			case r != '\ufeff':
+				plain.WriteString(line[i : i+runeSize(line[i:])])
+			}
+		}
+		if Lines(plain.String()) != plain.String() {
+			line = Lines(line)
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}
+
+func runeSize(text string) int {
+	_, size := utf8.DecodeRuneInString(text)
+	return size
+}
+
 // JSON respells encoded JSON so that it is safe to print. It decodes to the same value.
 // Package encoding/json leaves most invisible characters, and log commands, as they are.
 func JSON(encoded []byte) []byte {

@@ -77,3 +77,15 @@ func FuzzNothingActs(f *testing.F) {
 func live(text string) bool {
 	return !utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl) || strings.Contains(text, "##[")
 }
+
+func TestAPatchKeepsHowAFileIsSavedAndNothingThatActs(t *testing.T) {
+	for diff, want := range map[string]string{
+		"-\ufeffa: f\xfcr\r\n+\tb\n":      "-\ufeffa: f\xfcr\r\n+\tb\n",
+		"   ::error::a\n # \x1b[2J\x9b\n": "   \\x3a:error::a\n # \\x1b[2J\\x9b\n",
+		"+a\r::error::b\n":                "+a\\r::error::b\n",
+	} {
+		if got := inert.Patch(diff); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -3,7 +3,6 @@ package fix
 import (
 	"bytes"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -12,8 +11,8 @@ import (
 	"github.com/crdpolicy/crdpolicy/internal/inert"
 )
 
-// diff gives the changes as a unified diff, with less context where more would show a Secret.
-// It gives "" if even the least would.
+// diff gives the changes as a unified diff, with less context where more would show a secret or act on a log.
+// It gives "" if even the least would show a secret.
 func (f *file) diff() string {
 	before, after := f.originalText, f.text
 	if !f.encoding.IsUTF16() {
@@ -25,14 +24,18 @@ func (f *file) diff() string {
 		from, to = "a/"+strings.TrimPrefix(from, "./"), "b/"+strings.TrimPrefix(to, "./")
 	}
 
-	edits, secret := lineEdits(before, after), f.secretLines()
+	edits, secretBefore, secretAfter := lineEdits(before, after), manifest.SecretLines(f.originalText), manifest.SecretLines(f.text)
+	diff := ""
 	for _, context := range []int{udiff.DefaultContextLines, 1} {
 		unified, err := udiff.ToUnifiedDiff(from, to, string(before), edits, context)
-		if err == nil && !slices.ContainsFunc(unified.Hunks, secret.showIn) {
-			return unified.String()
+		if err != nil || showsAny(unified.Hunks, secretBefore, secretAfter) {
+			continue
+		}
+		if diff = unified.String(); inert.Patch(diff) == diff {
+			break
 		}
 	}
-	return ""
+	return diff
 }
 
 // lineEdits compares document by document. Over a whole file the library gives up early, and replaces all the rest.
@@ -58,44 +61,26 @@ func chunksOf(text []byte) []manifest.Chunk {
 	return chunks
 }
 
-// lineSet holds numbers of lines.
-type lineSet map[int]bool
-
-// secretLines gives the lines of the documents whose text is never shown. Those that were mended are known to be
-// no Secrets, though they may be items of a list that holds one.
-func (f *file) secretLines() lineSet {
-	lines := bytes.SplitAfter(f.originalText, []byte("\n"))
-	secret := lineSet{}
-	for i, document := range f.original {
-		isMended := !bytes.Equal(document.JSON(), f.documents[i].JSON())
-		if document.Locate(nil).Text != "" || isMended && document.Text("kind") != "Kustomization" && document.Text("kind") != "" {
-			continue
+// showsAny reports whether the hunks show one of the numbered lines of either side.
+func showsAny(hunks []*udiff.Hunk, before, after map[int]bool) bool {
+	added := 0
+	for _, hunk := range hunks {
+		number := hunk.FromLine
+		for _, line := range hunk.Lines {
+			if line.Kind == udiff.Insert {
+				if after[number+added] {
+					return true
+				}
+				added++
+				continue
+			}
+			if before[number] {
+				return true
+			}
+			if number++; line.Kind == udiff.Delete {
+				added--
+			}
 		}
-		first, last := document.Line, len(lines)
-		if i+1 < len(f.original) {
-			last = max(first, f.original[i+1].Line-1)
-		}
-		// A document that does not parse begins above its fault.
-		for document.Object == nil && first > 1 && !bytes.HasPrefix(lines[first-1], []byte("---")) {
-			first--
-		}
-		for number := first; number <= last && (number == first || !bytes.HasPrefix(lines[number-1], []byte("---"))); number++ {
-			secret[number] = true
-		}
-	}
-	return secret
-}
-
-func (s lineSet) showIn(hunk *udiff.Hunk) bool {
-	number := hunk.FromLine
-	for _, line := range hunk.Lines {
-		if line.Kind == udiff.Insert {
-			continue
-		}
-		if s[number] {
-			return true
-		}
-		number++
 	}
 	return false
 }

@@ -3,13 +3,9 @@ package fix
 import (
 	"bytes"
 	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"slices"
 	"strings"
-
-	"github.com/moby/sys/atomicwriter"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/edit"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
@@ -20,7 +16,6 @@ import (
 type file struct {
 	// path is as the user would write it. real is free of symbolic links, which stay as they are.
 	path, real string
-	mode       fs.FileMode
 	encoding   edit.Encoding
 	stored     []byte
 
@@ -42,7 +37,7 @@ func (all files) open(path string) (*file, error) {
 	if err != nil || !info.Mode().IsRegular() {
 		return nil, errors.New("it is not in a file that can be written")
 	}
-	f := &file{path: path, real: resolved, mode: info.Mode()}
+	f := &file{path: path, real: resolved}
 	if f.stored, err = os.ReadFile(resolved); err != nil {
 		return nil, err
 	}
@@ -98,27 +93,4 @@ func (f *file) isGenerated() bool {
 			document.Text("metadata", "annotations", "controller-gen.kubebuilder.io/version") != "" ||
 			document.Text("metadata", "labels", "controller-tools.k8s.io") != ""
 	})
-}
-
-// write stores the files: each one atomically, and all of them or none, since a base needs its patches.
-func write(changed []*file) error {
-	for _, f := range changed {
-		if now, err := os.ReadFile(f.real); err != nil {
-			return err
-		} else if !bytes.Equal(now, f.stored) {
-			return fmt.Errorf("%s has changed since it was read, so nothing is written", f.path)
-		}
-	}
-	for i, f := range changed {
-		if err := atomicwriter.WriteFile(f.real, f.encoding.Encode(f.text), f.mode); err != nil {
-			failures := []error{fmt.Errorf("write %s: %w", f.path, err)}
-			for _, done := range changed[:i] {
-				if err := atomicwriter.WriteFile(done.real, done.stored, done.mode); err != nil {
-					failures = append(failures, fmt.Errorf("restore %s: %w", done.path, err))
-				}
-			}
-			return errors.Join(failures...)
-		}
-	}
-	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/pipeline"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/rewrite"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/source"
 	"github.com/crdpolicy/crdpolicy/evaluator/result"
 )
@@ -46,12 +47,12 @@ type Result struct {
 	// Report is the evaluation of the mended files.
 	Report *result.Report
 
-	changed []*file
+	changed []rewrite.File
 }
 
 // Write stores the mended files, all of them or none.
 func (r *Result) Write() error {
-	return write(r.changed)
+	return rewrite.All(r.changed)
 }
 
 type fixer struct {
@@ -120,7 +121,7 @@ func (f *fixer) result(steps []*step) *Result {
 	})
 	for _, in := range slices.SortedFunc(maps.Values(f.files), func(a, b *file) int { return cmp.Compare(a.path, b.path) }) {
 		if in.isChanged() {
-			r.changed = append(r.changed, in)
+			r.changed = append(r.changed, rewrite.File{Name: in.path, Path: in.real, Old: in.stored, New: in.encoding.Encode(in.text)})
 			r.Files = append(r.Files, File{Path: in.path, Diff: in.diff(), Generated: in.isGenerated()})
 		}
 	}

@@ -48,7 +48,7 @@ spec: # on spec
 }
 
 func TestALongLineIsClipped(t *testing.T) {
-	text := only(t, "kind: A\na: "+strings.Repeat("é", 500)).Locate(nil).Text
+	text := only(t, "kind: A\na: "+strings.Repeat("é", 500)).Locate(manifest.NewPath("a")).Text
 	if want := "a: " + strings.Repeat("é", 118) + "…"; text != want {
 		t.Errorf("got %q", text)
 	}

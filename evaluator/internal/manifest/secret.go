@@ -1,6 +1,10 @@
 package manifest
 
-import "github.com/crdpolicy/crdpolicy/evaluator/internal/secret"
+import (
+	"bytes"
+
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/secret"
+)
 
 // secretLines gives the lines that are never shown, by the parser's numbers.
 func (t *text) secretLines() secret.LineSet {
@@ -10,6 +14,27 @@ func (t *text) secretLines() secret.LineSet {
 		}
 	})
 	return t.secret
+}
+
+// SecretLines gives the numbers of the lines of a decoded file that may show a secret.
+func SecretLines(file []byte) map[int]bool {
+	numbers := map[int]bool{}
+	for chunk := range chunks(file, 1) {
+		t := newText("", chunk)
+		roots, failure := t.parse()
+		t.roots, t.broken = roots, failure != nil
+		if len(t.body) == 0 && t.broken || t.separator != nil && !isBlank(t.separator[3:]) {
+			for i := range bytes.Count(chunk.Text, []byte("\n")) + 1 {
+				numbers[chunk.Line+i] = true
+			}
+		}
+		for number := 1; number <= t.lineCount(); number++ {
+			if line := string(t.line(number)); line != "" && (t.secretLines().Has(number) || secret.URLs(line) != line) {
+				numbers[t.lineOfFile(number)] = true
+			}
+		}
+	}
+	return numbers
 }
 
 // Redact masks the document's secrets in what is said of it, such as a finding's message or path.

@@ -22,12 +22,11 @@ func (set LineSet) Has(line int) bool {
 	return slices.ContainsFunc(set, func(r lineRange) bool { return r.first <= line && line <= r.last })
 }
 
-// Lines gives the lines of a parsed document that may show a secret. A Secret withholds all of them, and so does a
-// list that holds one.
+// Lines gives the lines of a parsed document that may show a secret. Of a Secret that is every line, comments too.
 func Lines(roots ...*yaml.Node) LineSet {
 	var w nodeWalker
 	for _, root := range roots {
-		w.walk(root, rootScope(root), root.Line, math.MaxInt, true)
+		w.walk(root, rootScope(root), 0, math.MaxInt, true)
 	}
 	if w.hidesAll {
 		return allLines()
@@ -74,24 +73,24 @@ func (w *nodeWalker) walk(node *yaml.Node, s scope, first, last int, isRoot bool
 		w.hidesAll = w.hidesAll || s.place > schema
 	case yaml.ScalarNode:
 		if s.hides(node.Value) {
-			w.lines = append(w.lines, lineRange{first, last})
+			w.lines = append(w.lines, lineRange{first, max(last, node.Line)})
 		} else if w.shown != nil {
 			w.shown(URLs(node.Value), false)
 		}
 	case yaml.MappingNode:
-		w.walkMapping(node, s, last, isRoot)
+		w.walkMapping(node, s, first, last, isRoot)
 	default:
 		for i, item := range node.Content {
 			if isRoot && item.Kind != yaml.MappingNode {
-				w.walk(item, scope{place: private}, item.Line, lastLine(node.Content, i, last), false)
+				w.walk(item, scope{place: private}, item.Line, lastLine(node, i, last), false)
 			} else {
-				w.walk(item, s, item.Line, lastLine(node.Content, i, last), isRoot)
+				w.walk(item, s, item.Line, lastLine(node, i, last), isRoot)
 			}
 		}
 	}
 }
 
-func (w *nodeWalker) walkMapping(node *yaml.Node, s scope, last int, isRoot bool) {
+func (w *nodeWalker) walkMapping(node *yaml.Node, s scope, first, last int, isRoot bool) {
 	f := fieldsOfNode(node)
 	if path, isOperation := f("path"); isRoot && isOperation && f.hasAny("op") {
 		w.walkOperation(node, path, last)
@@ -101,9 +100,11 @@ func (w *nodeWalker) walkMapping(node *yaml.Node, s scope, last int, isRoot bool
 	if s.place == schema && w.shown == nil {
 		return
 	}
-	w.hidesAll = w.hidesAll || s.place == secretObject
+	if s.place == secretObject || s.place == private && isRoot {
+		w.lines = append(w.lines, lineRange{first, max(last, node.Line)})
+	}
 	for i := 0; i+1 < len(node.Content); i += 2 {
-		key, value, end := node.Content[i], node.Content[i+1], lastLine(node.Content, i+1, last)
+		key, value, end := node.Content[i], node.Content[i+1], lastLine(node, i+1, last)
 		if s.hidesKey(key.Value, value.Tag != "!!null") || key.Kind != yaml.ScalarNode && s.place > schema {
 			w.lines = append(w.lines, lineRange{key.Line, end})
 		} else if w.shown != nil && (s.place != private || !isRoot) {
@@ -118,16 +119,19 @@ func (w *nodeWalker) walkOperation(node *yaml.Node, path string, last int) {
 	for i := 0; i+1 < len(node.Content); i += 2 {
 		key := node.Content[i]
 		isPublic := key.Value == "op" || key.Value == "path" || key.Value == "from" || key.Value == "value" && !secretWord().MatchString(path)
-		w.walk(node.Content[i+1], scope{place: publicIf(isPublic)}, key.Line, lastLine(node.Content, i+1, last), false)
+		w.walk(node.Content[i+1], scope{place: publicIf(isPublic)}, key.Line, lastLine(node, i+1, last), false)
 	}
 }
 
-// lastLine gives the last line that one of the nodes may reach. In flow style it shares that with the next.
-func lastLine(nodes []*yaml.Node, i, last int) int {
-	if i+1 == len(nodes) {
-		return last
+// lastLine gives the last line that a child of a node may reach. In flow style it may share that with the next.
+func lastLine(parent *yaml.Node, i, last int) int {
+	switch {
+	case i+1 == len(parent.Content):
+		return max(last, parent.Content[i].Line)
+	case parent.Style&yaml.FlowStyle != 0:
+		return parent.Content[i+1].Line
 	}
-	return max(nodes[i].Line, nodes[i+1].Line-1)
+	return parent.Content[i+1].Line - 1
 }
 
 // fieldsOfNode lets a Secret win where the kind is given twice, as when the "---" between two objects is lost.
