@@ -1,1 +1,2 @@
 kubernetes: "1.33"
+gates: {ImageVolume: true} # openshift/api, the feature set Default

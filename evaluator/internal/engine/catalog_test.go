@@ -28,7 +28,7 @@ func TestRego(t *testing.T) {
 }
 
 func TestEveryRuleHasItsFolderAndTest(t *testing.T) {
-	categories := strings.Fields("manifest api field metadata crd resource pod workload network storage config access client controller change")
+	categories := strings.Fields("manifest api field metadata crd resource pod workload network storage config access client controller change openshift admission")
 	catalog := must(Builtin())
 	for _, rule := range catalog.Rules {
 		entry := rule.Entry()

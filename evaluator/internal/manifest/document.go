@@ -37,6 +37,8 @@ const (
 	TooLarge     = "too-large"
 	NotAnObject  = "not-an-object"
 	NoItems      = "no-items"
+	// BadTemplate is a fault in the parameters or labels of an OpenShift Template.
+	BadTemplate = "template"
 )
 
 // Problem is a fault that only Go can see. It reaches the rules as a fact, and they give it its words.

@@ -9,8 +9,99 @@ import (
 )
 
 func isOpenShiftTemplate(d *Document) bool {
+	if d.Text("kind") != "Template" {
+		return false
+	}
 	apiVersion, objects := d.Text("apiVersion"), d.Object.Get(ast.InternedTerm("objects"))
 	return (apiVersion == "template.openshift.io/v1" || apiVersion == "v1") && objects != nil && isListOrNull(objects)
+}
+
+// appendTemplate adds the objects that `oc process` makes of a Template, after the faults that would stop it.
+func (t *text) appendTemplate(documents []*Document, p piece, template *Document) []*Document {
+	if problems := templateProblems(template); problems != nil {
+		at := problems[0].At
+		documents = append(documents, &Document{File: t.file, Line: at.Line, Problems: problems, Locator: fixedLocator(at), text: t})
+	}
+	values := parametersOf(template)
+	labels, _ := ValueAt(template.Object, "labels").(ast.Object)
+	first := len(documents)
+	documents = t.appendContents(documents, p, ast.InternedTerm("objects"), func(item *ast.Term) *ast.Term {
+		return values.substitute(processed(item, labels))
+	})
+	for _, d := range documents[first:] {
+		// What a parameter with no value stands for is given when the Template is processed.
+		d.Walked = values.unset
+	}
+	return documents
+}
+
+// processed gives an object of a Template its labels and its API group, and takes away a namespace that is no parameter.
+func processed(item *ast.Term, labels ast.Object) *ast.Term {
+	object, isObject := item.Value.(ast.Object)
+	if !isObject {
+		return item
+	}
+	written := Document{Object: object}
+	if group := legacyGroup(written.Text("kind")); group != "" && written.Text("apiVersion") == "v1" {
+		object = withField(object, "apiVersion", ast.String(group+".openshift.io/v1"))
+	}
+	metadata, hasMetadata := ValueAt(object, "metadata").(ast.Object)
+	if !hasMetadata {
+		return ast.NewTerm(object)
+	}
+	if namespace := written.Text("metadata", "namespace"); namespace != "" && !strings.Contains(namespace, "${") {
+		metadata = withField(metadata, "namespace", ast.String(""))
+	}
+	if labels != nil {
+		own, _ := ValueAt(metadata, "labels").(ast.Object)
+		labels.Foreach(func(key, value *ast.Term) {
+			if text, isText := value.Value.(ast.String); isText {
+				own = withField(own, string(key.Value.(ast.String)), text)
+				metadata = withField(metadata, "labels", own)
+			}
+		})
+	}
+	return ast.NewTerm(withField(object, "metadata", metadata))
+}
+
+// withField gives a copy of an object, which may be nil, with one field set.
+func withField(object ast.Object, name string, value ast.Value) ast.Object {
+	var pairs [][2]*ast.Term
+	if object != nil {
+		object.Foreach(func(key, child *ast.Term) { pairs = append(pairs, ast.Item(key, child)) })
+	}
+	return ast.NewObject(lastOfEachKey(append(pairs, ast.Item(ast.StringTerm(name), ast.NewTerm(value))))...)
+}
+
+// legacyGroup names the group, before ".openshift.io", of a stored kind that OpenShift 3 served as v1.
+func legacyGroup(kind string) string {
+	switch kind {
+	case "DeploymentConfig":
+		return "apps"
+	case "ClusterRole", "ClusterRoleBinding", "Role", "RoleBinding", "RoleBindingRestriction":
+		return "authorization"
+	case "Build", "BuildConfig":
+		return "build"
+	case "Image", "ImageSignature", "ImageStream", "ImageStreamImport", "ImageStreamMapping", "ImageStreamTag":
+		return "image"
+	case "ClusterNetwork", "EgressNetworkPolicy", "HostSubnet", "NetNamespace":
+		return "network"
+	case "OAuthAccessToken", "OAuthAuthorizeToken", "OAuthClient", "OAuthClientAuthorization":
+		return "oauth"
+	case "Project", "ProjectRequest":
+		return "project"
+	case "ClusterResourceQuota":
+		return "quota"
+	case "Route":
+		return "route"
+	case "SecurityContextConstraints":
+		return "security"
+	case "Template":
+		return "template"
+	case "Group", "Identity", "User", "UserIdentityMapping":
+		return "user"
+	}
+	return ""
 }
 
 // parameters holds the values of an OpenShift Template. A parameter without one stays a placeholder.
@@ -18,6 +109,8 @@ type parameters struct {
 	values map[string]string
 	// room is how many more bytes substitution may add. Past it, references stay as they are.
 	room int
+	// unset says that a reference was left as it is.
+	unset bool
 }
 
 func parametersOf(template *Document) *parameters {
@@ -79,6 +172,7 @@ func (p *parameters) expand(text string) string {
 	return parameterReference().ReplaceAllStringFunc(text, func(reference string) string {
 		value, known := p.values[strings.Trim(reference, "${}")]
 		if !known || len(value) > p.room {
+			p.unset = true
 			return reference
 		}
 		p.room -= len(value)

@@ -48,6 +48,9 @@ func (t *text) appendPiece(documents []*Document, p piece) []*Document {
 			cause: NoItems, detail: "the List has no items, and kubectl refuses it", line: p.node.Line, column: p.node.Column,
 		}))
 	}
+	if isOpenShiftTemplate(document) {
+		return t.appendTemplate(documents, p, document)
+	}
 	if key, prepare := contents(document); prepare != nil {
 		return t.appendContents(documents, p, ast.InternedTerm(key), prepare)
 	}
@@ -62,7 +65,7 @@ func (t *text) appendPiece(documents []*Document, p piece) []*Document {
 	return append(documents, document)
 }
 
-// contents gives the key under which a list or template holds its objects, and what makes each of them whole.
+// contents gives the key under which a list holds its objects, and what makes each of them whole.
 // The function is nil for any other object.
 func contents(d *Document) (key string, prepare func(*ast.Term) *ast.Term) {
 	kind := d.Text("kind")
@@ -71,9 +74,6 @@ func contents(d *Document) (key string, prepare func(*ast.Term) *ast.Term) {
 		if items != nil && isListOrNull(items) {
 			return "items", func(item *ast.Term) *ast.Term { return withType(item, d.Text("apiVersion"), itemKind) }
 		}
-	}
-	if kind == "Template" && isOpenShiftTemplate(d) {
-		return "objects", parametersOf(d).substitute
 	}
 	return "", nil
 }

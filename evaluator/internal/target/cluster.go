@@ -107,6 +107,6 @@ func (c *catalog) setOpenShift(s *subject, text string) (err error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	s.overrides = file.Behaviours
+	s.overrides, s.defaultGates = file.Behaviours, file.Gates
 	return nil
 }

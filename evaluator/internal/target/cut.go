@@ -21,6 +21,8 @@ type subject struct {
 	openShift  version // zero on plain Kubernetes
 	client     version // zero where it is the cluster's
 	overrides  map[string]override
+	// defaultGates holds the gates that the distribution sets otherwise than Kubernetes.
+	defaultGates map[string]bool
 
 	// The rest is known only of a captured cluster or a built bundle, and replaces what the history says.
 	served  map[openapi.Kind]openapi.Resource

@@ -1,6 +1,10 @@
 package target
 
-import "github.com/crdpolicy/crdpolicy/internal/history"
+import (
+	"maps"
+
+	"github.com/crdpolicy/crdpolicy/internal/history"
+)
 
 // gateDefault reports whether a feature is on by default. Once its switch is gone, it stays as it last was.
 func (c *catalog) gateDefault(gate string, release history.Release) bool {
@@ -36,9 +40,8 @@ func (c *catalog) cutGates(s *subject, settings *settings) map[string]bool {
 	for gate := range c.gates.Gates {
 		on[gate] = c.gateDefault(gate, release)
 	}
-	for gate, value := range s.gates {
-		on[gate] = value
-	}
+	maps.Copy(on, s.defaultGates)
+	maps.Copy(on, s.gates)
 	settings.switchGates(on, func(gate string) history.Stage {
 		if _, reported := s.gates[gate]; reported && c.gates.Gates[gate] == nil {
 			return history.Stage{Stage: "unknown"}

@@ -32,6 +32,7 @@ func (n name) minor() name { return name{n.prefix, version{release: n.release}} 
 type targetFile struct {
 	Kubernetes history.Release     `yaml:"kubernetes"`
 	Behaviours map[string]override `yaml:"behaviours"`
+	Gates      map[string]bool     `yaml:"gates"`
 }
 
 func readTargetFile(files fs.FS, n name) (targetFile, error) {

@@ -14,19 +14,34 @@ var (
 	neverLegacy             = [...]string{"BrokerTemplateInstance", "RangeAllocation", "TemplateInstance"}
 )
 
-// addOpenShiftAPIs adds OpenShift's own kinds. A release that is not in its history takes them, without their types,
-// from the nearest one of the same major version.
+// steadyGroups have only gained fields, which the tables date, so a later release's types serve for an earlier one.
+var steadyGroups = [...]string{"apps.openshift.io/v1", "build.openshift.io/v1", "image.openshift.io/v1", "route.openshift.io/v1"}
+
+// modelRelease is the first release of OpenShift's history that is not older than the given one, or else its last.
+func modelRelease(own *history.APIs, release history.Release) history.Release {
+	if i := slices.IndexFunc(own.Releases, func(r history.Release) bool { return r >= release }); i >= 0 {
+		return own.Releases[i]
+	}
+	return own.Releases[len(own.Releases)-1]
+}
+
+// isAbsent says that a field of the model release is not yet in the target's.
+func (c *typeCutter) isAbsent(owner use, field string) bool {
+	return isOpenShiftType(owner.name) && slices.ContainsFunc(c.rows(owner, field), func(row *fieldRow) bool {
+		return row.Absent && row.contains(c.subject.kubernetes)
+	})
+}
+
+// addOpenShiftAPIs adds OpenShift's own kinds. A release that is not in its history takes them from its model,
+// and their types only in the steady groups.
 func (c *catalog) addOpenShiftAPIs(t *Target, s *subject, own *history.APIs) {
 	release := s.openShift.release
-	model := own.Releases[len(own.Releases)-1]
-	if i := slices.IndexFunc(own.Releases, func(r history.Release) bool { return r >= release }); i >= 0 {
-		model = own.Releases[i]
-	}
+	model := modelRelease(own, release)
 	for apiVersion, kinds := range own.Resources {
 		for kind, timeline := range kinds {
 			r := apiRecord{Kind: openapi.Kind{APIVersion: apiVersion, Kind: kind}, timeline: timeline}
 			resource := timeline.At(model)
-			if model != release {
+			if model != release && (release > model || !slices.Contains(steadyGroups[:], apiVersion)) {
 				resource.Type = ""
 			}
 			if s.served != nil {

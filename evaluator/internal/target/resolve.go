@@ -102,7 +102,7 @@ func (c *catalog) subjects(specs []string) ([]subject, error) {
 
 func (c *catalog) builtIn(n name) (subject, error) {
 	file, err := readTargetFile(c.files, n)
-	s := subject{name: n.String(), kubernetes: n.version, overrides: file.Behaviours}
+	s := subject{name: n.String(), kubernetes: n.version, overrides: file.Behaviours, defaultGates: file.Gates}
 	if n.prefix == openShiftPrefix {
 		s.kubernetes, s.openShift = version{release: file.Kubernetes}, n.version
 	}

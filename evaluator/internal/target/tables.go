@@ -32,6 +32,7 @@ type fieldRow struct {
 	When        string   `yaml:"when"`
 	Unless      string   `yaml:"unless"`
 
+	Absent      bool            `yaml:"absent"`
 	Required    *bool           `yaml:"required"`
 	Pointer     *bool           `yaml:"pointer"`
 	Enum        []enumValue     `yaml:"enum"`

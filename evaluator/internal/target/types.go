@@ -54,7 +54,9 @@ func (c *typeCutter) add(key string, u use) {
 	t := &Type{Family: u.family, Fields: make(map[string]*Field, len(shapes))}
 	c.target.Types[key] = t
 	for name, shape := range shapes {
-		t.Fields[name] = c.field(u, name, shape)
+		if !c.isAbsent(u, name) {
+			t.Fields[name] = c.field(u, name, shape)
+		}
 	}
 	t.Elsewhere = c.elsewhere(u, shapes)
 }
@@ -69,7 +71,7 @@ func (c *typeCutter) shapes(typeName string) map[string]openapi.Shape {
 	}
 	records, release := c.kubernetes.Types[typeName], c.subject.kubernetes.release
 	if isOpenShiftType(typeName) && c.own != nil {
-		records, release = c.own.Types[typeName], c.subject.openShift.release
+		records, release = c.own.Types[typeName], modelRelease(c.own, c.subject.openShift.release)
 	}
 	shapes := make(map[string]openapi.Shape, len(records))
 	for name, timeline := range records {

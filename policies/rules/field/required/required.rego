@@ -22,6 +22,7 @@ import data.lib.crdpolicy.visit
 findings contains finding if {
 	some fault in visit.faults.required
 	not _given_in_another_case(fault)
+	not _set_by_trigger(fault.path)
 	finding := {
 		"path": fault.path,
 		"message": sprintf("%s is required", [fault.field]),
@@ -34,4 +35,11 @@ _given_in_another_case(fault) if {
 	some other in visit.faults.unknown
 	paths.parent(other.path) == paths.parent(fault.path)
 	lower(other.field) == lower(fault.field)
+}
+
+# A DeploymentConfig's trigger fills in the images of the containers that it names.
+_set_by_trigger(["spec", "template", "spec", "containers", index, "image"]) if {
+	some trigger in host.object.spec.triggers
+	trigger.type == "ImageChange"
+	host.object.spec.template.spec.containers[index].name in trigger.imageChangeParams.containerNames
 }

@@ -67,4 +67,6 @@ _ends(policy) if {
 	not policy in {"", "Always", null}
 }
 
-_lasting := pods.templates if host.object.kind in {"DaemonSet", "Deployment", "ReplicaSet", "ReplicationController", "StatefulSet"}
+_lasting := pods.templates if {
+	host.object.kind in {"DaemonSet", "Deployment", "DeploymentConfig", "ReplicaSet", "ReplicationController", "StatefulSet"}
+}

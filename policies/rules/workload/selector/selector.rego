@@ -11,6 +11,7 @@
 #   - apps.DaemonSetSpec
 #   - apps.StatefulSetSpec
 #   - core.ReplicationControllerSpec
+#   - openshift-apps.DeploymentConfigSpec
 #   example:
 #     target: k8s-1.34
 #     diff: |2
@@ -44,8 +45,12 @@ _spec := spec if {
 } else := spec if {
 	some [_, spec] in visit.nodes["apps.ReplicaSetSpec"]
 } else := object.union(object.remove(spec, ["selector"]), {"selector": {"matchLabels": spec.selector} | spec.selector != {}}) if {
-	some [_, spec] in visit.nodes["core.ReplicationControllerSpec"]
+	some spec in _with_flat_selector
 }
+
+_with_flat_selector contains spec if some [_, spec] in visit.nodes["core.ReplicationControllerSpec"]
+
+_with_flat_selector contains spec if some [_, spec] in visit.nodes["openshift-apps.DeploymentConfigSpec"]
 
 # The usual case, cleared without a loop.
 _plainly_selects if {
@@ -75,6 +80,6 @@ _fault(spec) := {
 	"fix": "give the template a label",
 } if {
 	not spec.selector
-	host.object.apiVersion in {"v1", "extensions/v1beta1", "apps/v1beta1"}
+	host.object.apiVersion in {"v1", "extensions/v1beta1", "apps/v1beta1", "apps.openshift.io/v1"}
 	object.get(spec.template, ["metadata", "labels"], {}) == {}
 }
