@@ -9,6 +9,7 @@ import (
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
 	"github.com/google/cel-go/interpreter"
+	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	schemacel "k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
@@ -37,15 +38,11 @@ type ruleFailure struct {
 	Detail string `json:"detail,omitempty"`
 	// Limit is the cost that was exceeded.
 	Limit int `json:"limit,omitempty"`
+	// Transition says that the rule compared the value with the stored one.
+	Transition bool `json:"transition,omitempty"`
+	// Values holds the stored value and the new one, unless they are structures or might be secrets.
+	Values []any `json:"values,omitempty"`
 }
-
-// history says what oldSelf is.
-type history bool
-
-const (
-	withoutOldSelf       history = false
-	withUnchangedOldSelf history = true
-)
 
 // ruleRun evaluates the rules for one value and all below it. The library's validator cannot be used:
 // it compiles for itself in one fixed dialect, and does not say which rule failed.
@@ -56,18 +53,18 @@ type ruleRun struct {
 	failures []ruleFailure
 }
 
-func runRules(ctx context.Context, n *ruleNode, value any, at path, d celDialect, old history) []ruleFailure {
+func runRules(ctx context.Context, n *ruleNode, value any, at path, d celDialect, past history) []ruleFailure {
 	if n == nil {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
 	run := &ruleRun{dialect: d}
-	run.visit(ctx, n, value, at, old)
+	run.visit(ctx, n, value, at, past)
 	return run.failures
 }
 
-func (r *ruleRun) visit(ctx context.Context, n *ruleNode, value any, at path, old history) {
+func (r *ruleRun) visit(ctx context.Context, n *ruleNode, value any, at path, past history) {
 	// The server runs no rule at or below a node without a type.
 	if n == nil || value == nil || r.stopped || !typed(n.schema) {
 		return
@@ -77,30 +74,39 @@ func (r *ruleRun) visit(ctx context.Context, n *ruleNode, value any, at path, ol
 		if n.resource {
 			s = model.WithTypeAndObjectMeta(s)
 		}
-		self := schemacel.UnstructuredToVal(value, s)
+		target := subject{history: past, value: value, self: schemacel.UnstructuredToVal(value, s), at: at}
+		if past.old != nil {
+			target.oldSelf = schemacel.UnstructuredToVal(past.old, s)
+		}
 		for i := 0; i < len(n.schema.XValidations) && !r.stopped; i++ {
-			r.apply(ctx, n, n.rule(i, r.dialect), subject{value, self, at, old})
+			r.apply(ctx, n, n.rule(i, r.dialect), target)
 		}
 	}
 
 	switch value := value.(type) {
 	case []any:
+		if n.items == nil {
+			return
+		}
+		pastOf := past.items(n.schema)
 		for i, item := range value {
-			r.visit(ctx, n.items, item, append(at, i), old && history(isMapList(n.schema)))
+			r.visit(ctx, n.items, item, append(at, i), pastOf(i, item))
 		}
 	case map[string]any:
 		for _, key := range sortedKeys(value) {
-			r.visit(ctx, n.below(key), value[key], append(at, key), old)
+			if below := n.below(key); below != nil {
+				r.visit(ctx, below, value[key], append(at, key), past.key(key))
+			}
 		}
 	}
 }
 
 // subject is a value that rules are applied to.
 type subject struct {
-	value any
-	self  ref.Val
-	at    path
-	old   history
+	history
+	value         any
+	self, oldSelf ref.Val
+	at            path
 }
 
 func (r *ruleRun) apply(ctx context.Context, n *ruleNode, rule *compiledRule, s subject) {
@@ -109,10 +115,12 @@ func (r *ruleRun) apply(ctx context.Context, n *ruleNode, rule *compiledRule, s 
 	}
 	variables := map[string]any{schemacel.ScopedVarName: s.self}
 	switch {
-	case s.old == withUnchangedOldSelf && rule.optionalOldSelf:
-		variables[schemacel.OldScopedVarName] = types.OptionalOf(s.self)
-	case s.old == withUnchangedOldSelf:
-		variables[schemacel.OldScopedVarName] = s.self
+	case s.uncertain && rule.condition.usesOldSelf:
+		return
+	case s.old != nil && rule.optionalOldSelf:
+		variables[schemacel.OldScopedVarName] = types.OptionalOf(s.oldSelf)
+	case s.old != nil:
+		variables[schemacel.OldScopedVarName] = s.oldSelf
 	case rule.optionalOldSelf && r.dialect.runsWithoutOldSelf:
 		variables[schemacel.OldScopedVarName] = types.OptionalNone
 	case rule.condition.usesOldSelf:
@@ -120,8 +128,14 @@ func (r *ruleRun) apply(ctx context.Context, n *ruleNode, rule *compiledRule, s 
 	}
 
 	verdict, failure := r.evaluate(ctx, rule.condition, variables)
-	if verdict == types.True {
+	if verdict == types.True || failure.Cause == "" && !rule.condition.usesOldSelf && s.ratchet.forgivesRule() {
 		return
+	}
+	if s.old != nil && rule.condition.usesOldSelf {
+		failure.Transition = true
+		if showable(n.schema) {
+			failure.Values = []any{s.old, s.value}
+		}
 	}
 	failure.Path, failure.Rule, failure.Message = s.at.to(), strings.TrimSpace(rule.Rule), strings.TrimSpace(rule.Message)
 	if failure.Cause == "" {
@@ -134,6 +148,12 @@ func (r *ruleRun) apply(ctx context.Context, n *ruleNode, rule *compiledRule, s 
 		}
 	}
 	r.failures = append(r.failures, failure)
+}
+
+// showable says whether a node's values are short, and cannot be secrets.
+func showable(s *structural.Structural) bool {
+	listed := s.ValueValidation != nil && len(s.ValueValidation.Enum) > 0
+	return s.Type == "integer" || s.Type == "number" || s.Type == "boolean" || s.Type == "string" && listed
 }
 
 // evaluate gives the value of an expression, or else the cause of its having none.

@@ -110,10 +110,18 @@ func withFloats(value any) any {
 }
 
 // check appends the faults of a value and of all below it. A nil checker takes anything.
-func (c *checker) check(faults []fault, value any, at path) []fault {
+func (c *checker) check(faults []fault, value any, at path, r ratchet) []fault {
 	if c == nil {
 		return faults
 	}
+	all := c.checkStrictly(faults, value, at, r)
+	if len(all) > len(faults) && r.current.CachedDeepEqual() {
+		return faults
+	}
+	return all
+}
+
+func (c *checker) checkStrictly(faults []fault, value any, at path, r ratchet) []fault {
 	parts, judged := c.parts(), value
 	if _, whole := value.(int64); whole && c.formats.dialect.floatBounds {
 		judged = withFloats(value)
@@ -130,16 +138,16 @@ func (c *checker) check(faults []fault, value any, at path) []fault {
 	case nil:
 		return faults
 	case map[string]any:
-		faults = c.checkFields(faults, value, at)
+		faults = c.checkFields(faults, value, at, r)
 	case []any:
 		for i, item := range value {
-			faults = parts.items.check(faults, item, append(at, i))
+			faults = parts.items.check(faults, item, append(at, i), r.index(i))
 		}
 	}
-	return c.checkJunctors(faults, value, at)
+	return c.checkJunctors(faults, value, at, r)
 }
 
-func (c *checker) checkFields(faults []fault, fields map[string]any, at path) []fault {
+func (c *checker) checkFields(faults []fault, fields map[string]any, at path, r ratchet) []fault {
 	parts, d := c.parts(), c.formats.dialect
 	for _, name := range c.schema.Required {
 		if _, present := fields[name]; present {
@@ -154,11 +162,11 @@ func (c *checker) checkFields(faults []fault, fields map[string]any, at path) []
 	for _, name := range sortedKeys(fields) {
 		switch property, declared := parts.properties[name]; {
 		case declared:
-			faults = property.check(faults, fields[name], append(at, name))
+			faults = property.check(faults, fields[name], append(at, name), r.key(name))
 		case closed:
 			faults = append(faults, fault{Path: at.to(name), Keyword: "additionalProperties"})
 		default:
-			faults = parts.values.check(faults, fields[name], append(at, name))
+			faults = parts.values.check(faults, fields[name], append(at, name), r.key(name))
 		}
 	}
 
@@ -173,27 +181,27 @@ func (c *checker) checkFields(faults []fault, fields map[string]any, at path) []
 	return faults
 }
 
-func (c *checker) checkJunctors(faults []fault, value any, at path) []fault {
+func (c *checker) checkJunctors(faults []fault, value any, at path, r ratchet) []fault {
 	parts := c.parts()
 	for _, branch := range parts.allOf {
-		faults = branch.check(faults, value, at)
+		faults = branch.checkStrictly(faults, value, at, r)
 	}
-	if met, unmet := try(parts.anyOf, value, at); len(parts.anyOf) > 0 && met == 0 {
+	if met, unmet := try(parts.anyOf, value, at, r); len(parts.anyOf) > 0 && met == 0 {
 		faults = append(faults, fault{Path: at.to(), Keyword: "anyOf", Found: met, Alternatives: unmet})
 	}
-	if met, unmet := try(parts.oneOf, value, at); len(parts.oneOf) > 0 && met != 1 {
+	if met, unmet := try(parts.oneOf, value, at, r); len(parts.oneOf) > 0 && met != 1 {
 		faults = append(faults, fault{Path: at.to(), Keyword: "oneOf", Found: met, Alternatives: unmet})
 	}
-	if parts.not != nil && len(parts.not.check(nil, value, at)) == 0 {
+	if parts.not != nil && len(parts.not.checkStrictly(nil, value, at, r)) == 0 {
 		faults = append(faults, fault{Path: at.to(), Keyword: "not"})
 	}
 	return faults
 }
 
 // try counts the alternatives that the value meets, and gives the first fault under each of the others.
-func try(alternatives []*checker, value any, at path) (met int, unmet []fault) {
+func try(alternatives []*checker, value any, at path, r ratchet) (met int, unmet []fault) {
 	for _, alternative := range alternatives {
-		faults := alternative.check(nil, value, at)
+		faults := alternative.checkStrictly(nil, value, at, r)
 		if len(faults) == 0 {
 			met++
 			continue

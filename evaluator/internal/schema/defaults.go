@@ -8,6 +8,7 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	celconfig "k8s.io/apiserver/pkg/apis/cel"
 )
 
 // defaultsExam checks each default against its own node, as the server does when a CRD is created.
@@ -55,7 +56,7 @@ func (e defaultsExam) visit(ctx context.Context, site defaultSite) {
 		switch {
 		case site.surround != nil:
 			property.surround = site.surround.Child(name)
-		case s.XEmbeddedResource && slices.Contains([]string{"apiVersion", "kind", "metadata"}, name):
+		case s.XEmbeddedResource && isTypeOrMetadata(name):
 			property.surround = defaulting.NewRootObjectFunc().WithTypeMeta(metav1.TypeMeta{APIVersion: "v1", Kind: "Any"}).Child(name)
 		}
 		e.visit(ctx, property)
@@ -83,14 +84,47 @@ func (e defaultsExam) check(ctx context.Context, site defaultSite) {
 		return
 	}
 
-	if faults := newChecker(s.ToKubeOpenAPI(), e.formats).check(nil, value, at); len(faults) > 0 {
+	if faults := newChecker(s.ToKubeOpenAPI(), e.formats).check(nil, value, at, ratchet{}); len(faults) > 0 {
 		e.facts.DefaultFaults = append(e.facts.DefaultFaults, faults...)
 		return
 	}
 
-	failures := runRules(ctx, site.rules, value, at, e.dialect, withUnchangedOldSelf)
+	failures := runRules(ctx, site.rules, value, at, e.dialect, history{old: value})
 	if len(failures) == 0 && e.dialect.runsWithoutOldSelf {
-		failures = runRules(ctx, site.rules, value, at, e.dialect, withoutOldSelf)
+		failures = runRules(ctx, site.rules, value, at, e.dialect, history{})
 	}
 	e.facts.DefaultRules = append(e.facts.DefaultRules, failures...)
+}
+
+// mostValues is more than fit into a request, where each takes at least a character and a comma.
+const mostValues = int(celconfig.MaxRequestSizeBytes / 2)
+
+// roomAfterDefaults counts down the values that defaulting would leave, and stops below zero.
+// Defaults within defaults multiply, so a small CRD could otherwise fill all memory.
+func roomAfterDefaults(value any, s *structural.Structural, room int) int {
+	if room--; room < 0 {
+		return room
+	}
+	if value == nil && s != nil {
+		value = s.Default.Object
+	}
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			room = roomAfterDefaults(item, child(s, 0), room)
+		}
+	case map[string]any:
+		for key, field := range value {
+			room = roomAfterDefaults(field, child(s, key), room)
+		}
+		if s == nil {
+			break
+		}
+		for key := range s.Properties {
+			if _, present := value[key]; !present && s.Properties[key].Default.Object != nil {
+				room = roomAfterDefaults(nil, child(s, key), room)
+			}
+		}
+	}
+	return room
 }

@@ -24,6 +24,7 @@ type Definition struct {
 	legacy     bool // written for v1beta1
 	namespaced bool
 	prunes     bool
+	converts   bool // with a webhook
 	// soleVersion is spec.version, the only one that a server without version lists knows.
 	soleVersion string
 	versions    []version
@@ -35,11 +36,11 @@ type Definition struct {
 
 // version is one entry of spec.versions.
 type version struct {
-	name               string
-	served, deprecated bool
-	warning            string
-	schema             *schema // nil if there is none
-	subresources       ast.Object
+	name                        string
+	served, storage, deprecated bool
+	warning                     string
+	schema                      *schema // nil if there is none
+	subresources                ast.Object
 }
 
 // NewDefinition reads the outline of a CRD, and gives nil for any other document.
@@ -61,11 +62,13 @@ func NewDefinition(document *manifest.Document) *Definition {
 		legacy:     apiVersion == crdV1beta1,
 		namespaced: textAt(spec, "scope") != "Cluster",
 		prunes:     apiVersion == crdV1 || manifest.ValueAt(spec, "preserveUnknownFields") == ast.Boolean(false),
+		converts:   textAt(spec, "conversion", "strategy") == "Webhook",
 	}
 	for _, entry := range itemsAt(spec, "versions") {
 		d.versions = append(d.versions, version{
 			name:         textAt(entry, "name"),
 			served:       flagAt(entry, "served"),
+			storage:      flagAt(entry, "storage"),
 			deprecated:   flagAt(entry, "deprecated"),
 			warning:      textAt(entry, "deprecationWarning"),
 			schema:       d.schemaOf(objectAt(entry, "schema", "openAPIV3Schema")),
@@ -77,7 +80,7 @@ func NewDefinition(document *manifest.Document) *Definition {
 		d.shared.schema = d.schemaOf(objectAt(spec, "validation", "openAPIV3Schema"))
 		d.shared.subresources = objectAt(spec, "subresources")
 		if len(d.versions) == 0 && d.soleVersion != "" {
-			d.versions = []version{{name: d.soleVersion, served: true}}
+			d.versions = []version{{name: d.soleVersion, served: true, storage: true}}
 		}
 	}
 	return d
@@ -119,7 +122,7 @@ func (d *Definition) ServedAPIs() []string {
 func (d *Definition) versionsIn(layout layoutDialect) []version {
 	versions := slices.Clone(d.versions)
 	if !layout.versionLists {
-		versions = []version{{name: d.soleVersion, served: true}}
+		versions = []version{{name: d.soleVersion, served: true, storage: true}}
 	}
 	for i := range versions {
 		v := &versions[i]

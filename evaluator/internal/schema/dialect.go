@@ -14,6 +14,7 @@ type dialect struct {
 type layoutDialect struct {
 	versionLists, perVersionParts, subresources, deprecation bool
 	typedMetadata, defaults, uniqueLists, finalizerDomains   bool
+	ratcheting, serverSideApply                              bool
 }
 
 // valueDialect says how the server reads a schema and checks a value against it.
@@ -54,6 +55,8 @@ func dialectOf(t *target.Target) dialect {
 			defaults:         t.Gates["CustomResourceDefaulting"],
 			uniqueLists:      shows["resource_unique_lists"],
 			finalizerDomains: shows["resource_finalizer_warning"],
+			ratcheting:       t.Gates["CRDValidationRatcheting"],
+			serverSideApply:  t.Gates["ServerSideApply"],
 		},
 		values: valueDialect{
 			formats:                 string(t.Tables["resource_formats"]),

@@ -14,9 +14,13 @@ import (
 type Index struct {
 	mutex    sync.RWMutex
 	editions map[groupKind][]edition
+	// inAnyCase serves a resource that has no CRD but for the case of its kind.
+	inAnyCase map[groupKind][]edition
 }
 
 type groupKind struct{ group, kind string }
+
+func (k groupKind) folded() groupKind { return groupKind{k.group, strings.ToLower(k.kind)} }
 
 func kindOf(resource *manifest.Document) groupKind {
 	group, _, _ := strings.Cut(resource.Text("apiVersion"), "/")
@@ -40,9 +44,10 @@ func (x *Index) Add(definition *Definition, supplied bool) {
 	x.mutex.Lock()
 	defer x.mutex.Unlock()
 	if x.editions == nil {
-		x.editions = map[groupKind][]edition{}
+		x.editions, x.inAnyCase = map[groupKind][]edition{}, map[groupKind][]edition{}
 	}
 	x.editions[key] = append(x.editions[key], added)
+	x.inAnyCase[key.folded()] = append(x.inAnyCase[key.folded()], added)
 }
 
 // Lookup gives the editions that suit the resource best: supplied ones, then those of the same file or build,
@@ -50,6 +55,9 @@ func (x *Index) Add(definition *Definition, supplied bool) {
 func (x *Index) Lookup(resource *manifest.Document) []*Definition {
 	x.mutex.RLock()
 	editions := x.editions[kindOf(resource)]
+	if len(editions) == 0 {
+		editions = x.inAnyCase[kindOf(resource).folded()]
+	}
 	x.mutex.RUnlock()
 	switch len(editions) {
 	case 0:

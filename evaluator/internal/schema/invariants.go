@@ -26,6 +26,8 @@ type prunedField struct {
 	Home *path `json:"home,omitempty"`
 	// Metadata says that it is a key of an embedded resource's metadata, which no schema can declare.
 	Metadata bool `json:"metadata,omitempty"`
+	// Unmergeable says that server-side apply refuses the resource for it.
+	Unmergeable bool `json:"unmergeable,omitempty"`
 }
 
 // prune removes the fields that the schema does not declare. original gives the value as it was.

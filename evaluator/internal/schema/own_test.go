@@ -80,7 +80,7 @@ func TestFaultsOfRulesAndDefaults(t *testing.T) {
 		},
 		{
 			"a default is its own old value", "1.25", `{type: integer, default: 1, ` + rules("self > oldSelf") + `}`,
-			`default_rule_failures: [{path: [x, default], cause: "false", rule: self > oldSelf}]`,
+			`default_rule_failures: [{path: [x, default], cause: "false", rule: self > oldSelf, transition: true, values: [1, 1]}]`,
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -15,6 +16,27 @@ type path []any
 // to gives a longer path that shares no memory with p.
 func (p path) to(steps ...any) path {
 	return append(append(make(path, 0, len(p)+len(steps)), p...), steps...)
+}
+
+// setIn says whether the path leads to something other than null.
+func (p path) setIn(value any) bool {
+	for _, step := range p {
+		fields, _ := value.(map[string]any)
+		items, _ := value.([]any)
+		if name, isName := step.(string); isName {
+			value = fields[name]
+		} else if i, _ := step.(int); i < len(items) {
+			value = items[i]
+		} else {
+			return false
+		}
+	}
+	return value != nil
+}
+
+// String tells paths apart, for use as a key.
+func (p path) String() string {
+	return fmt.Sprintf("%#v", []any(p))
 }
 
 // resolve turns the libraries' dotted form of a path, such as "spec.ports[0].name", into steps.
@@ -107,4 +129,9 @@ func sortedKeys[V any](fields map[string]V) []string {
 	keys := slices.AppendSeq(make([]string, 0, len(fields)), maps.Keys(fields))
 	slices.Sort(keys)
 	return keys
+}
+
+// isTypeOrMetadata says whether every resource has the field, declared or not.
+func isTypeOrMetadata(name string) bool {
+	return name == "apiVersion" || name == "kind" || name == "metadata"
 }

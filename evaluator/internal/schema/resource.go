@@ -9,14 +9,15 @@ import (
 	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta"
-	celconfig "k8s.io/apiserver/pkg/apis/cel"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
 )
 
-// resourceFacts is what a server would find on creating a custom resource.
+// resourceFacts is what a server would find on creating or updating a custom resource.
 type resourceFacts struct {
+	// Kind is the CRD's, if the resource spells it in another case.
+	Kind       string       `json:"kind_meant,omitempty"`
 	Unserved   *versionFact `json:"version_unserved,omitempty"`
 	Deprecated *versionFact `json:"version_deprecated,omitempty"`
 	// Oversized says that the defaults would make the resource bigger than any request.
@@ -27,6 +28,10 @@ type resourceFacts struct {
 	Duplicates []duplicate     `json:"duplicates,omitempty"`
 	Scale      []scaleFault    `json:"scale_faults,omitempty"`
 	Rules      []ruleFailure   `json:"rule_failures,omitempty"`
+	// Lost is what the storage version does not keep.
+	Lost []lostField `json:"lost_in_storage,omitempty"`
+	// ServerSide is what server-side apply refuses beyond all the above.
+	ServerSide []applyFault `json:"server_side_faults,omitempty"`
 	// Finalizers are those of the resource, where the server looks at their domains.
 	Finalizers any `json:"finalizers,omitempty"`
 }
@@ -74,6 +79,9 @@ type admission struct {
 }
 
 func (a *admission) run(ctx context.Context) *resourceFacts {
+	if a.source.Text("kind") != a.definition.Kind {
+		a.facts.Kind = a.definition.Kind
+	}
 	v, served := a.route()
 	if !served {
 		return &a.facts
@@ -83,11 +91,13 @@ func (a *admission) run(ctx context.Context) *resourceFacts {
 		a.facts.Finalizers = manifest.Native(manifest.ValueAt(a.source.Object, "metadata", "finalizers"))
 	}
 
-	a.discardStatus(v)
+	a.discardStatus(a.object, v)
 	if v.schema != nil {
 		a.applySchema(ctx, v)
+		a.checkServerSide(v)
 	}
 	a.facts.Scale = checkScale(a.object, objectAt(v.subresources, "scale"))
+	a.checkStorage(v)
 	return &a.facts
 }
 
@@ -116,53 +126,62 @@ func (a *admission) route() (found version, served bool) {
 	return found, found.served
 }
 
-func (a *admission) discardStatus(v version) {
+func (a *admission) discardStatus(object map[string]any, v version) {
 	if !a.stored && objectAt(v.subresources, "status") != nil {
-		delete(a.object, "status")
+		delete(object, "status")
 	}
 }
 
 func (a *admission) applySchema(ctx context.Context, v version) {
 	d, form := a.dialect, v.schema.formIn(a.dialect.values)
-	a.fillMetadata(form.structure)
+	a.fillMetadata(a.object, form.structure)
 	if a.definition.prunes && d.values.extensions {
 		a.facts.Pruned = prune(a.object, func() any { return a.source.Unstructured() }, form.structure, true, nil)
 		if d.values.nullPruning {
 			defaulting.PruneNonNullableNullsWithoutDefaults(a.object, form.structure)
 		}
 	}
+	past, fits := a.recall(v)
 	if d.layout.defaults {
-		if roomAfterDefaults(a.object, form.structure, mostValues) < 0 {
+		if !fits || roomAfterDefaults(a.object, form.structure, mostValues) < 0 {
 			a.facts.Oversized = true
 			return
 		}
 		defaulting.Default(a.object, form.structure)
-		a.discardStatus(v)
+		a.discardStatus(a.object, v)
+	}
+	old, updates := past.old.(map[string]any)
+	if updates {
+		a.keepStatus(old, v)
+		if d.layout.ratcheting {
+			past.ratchet = newRatchet(a.object, old, form.structure)
+		}
 	}
 
 	embedded, pruned := checkEmbedded(ctx, a.object, form.structure, nil)
 	a.facts.Embedded, a.facts.Pruned = embedded, append(a.facts.Pruned, pruned...)
-	a.facts.Faults = form.checker.check(nil, a.object, nil)
-	if d.layout.uniqueLists {
+	a.facts.Faults = form.checker.check(nil, a.object, nil, past.ratchet)
+	// One duplicate in the stored object excuses any in the new one.
+	if d.layout.uniqueLists && len(findDuplicates(old, form.structure)) == 0 {
 		a.facts.Duplicates = findDuplicates(a.object, form.structure)
 	}
 
 	blocked := slices.ContainsFunc(a.facts.Faults, func(f fault) bool { return f.blocksRules(d.cel) }) ||
 		slices.ContainsFunc(embedded, func(f embeddedFault) bool { return f.Missing })
 	if d.cel.enabled && !blocked {
-		a.facts.Rules = runRules(ctx, v.schema.rules(), a.object, nil, d.cel, withoutOldSelf)
+		a.facts.Rules = runRules(ctx, v.schema.rules(), a.object, nil, d.cel, past)
 	}
 }
 
 // fillMetadata writes what the server has put into the metadata by the time that a schema or a rule sees it.
 // Malformed metadata is left to the rules that hold for any object.
-func (a *admission) fillMetadata(root *structural.Structural) {
+func (a *admission) fillMetadata(object map[string]any, root *structural.Structural) {
 	if _, described := root.Properties["metadata"]; described && a.dialect.layout.typedMetadata {
-		if meta, found, err := objectmeta.GetObjectMeta(a.object, false); found && err == nil {
-			_ = objectmeta.SetObjectMeta(a.object, meta) // what was just decoded encodes
+		if meta, found, err := objectmeta.GetObjectMeta(object, false); found && err == nil {
+			_ = objectmeta.SetObjectMeta(object, meta) // what was just decoded encodes
 		}
 	}
-	metadata, ok := a.object["metadata"].(map[string]any)
+	metadata, ok := object["metadata"].(map[string]any)
 	if !ok {
 		return
 	}
@@ -178,37 +197,4 @@ func (a *admission) fillMetadata(root *structural.Structural) {
 		const longestPrefix, suffix = 58, "bcdfg"
 		metadata["name"] = prefix[:min(len(prefix), longestPrefix)] + suffix
 	}
-}
-
-// mostValues is more than fit into a request, where each takes at least a character and a comma.
-const mostValues = int(celconfig.MaxRequestSizeBytes / 2)
-
-// roomAfterDefaults counts down the values that defaulting would leave, and stops below zero.
-// Defaults within defaults multiply, so a small CRD could otherwise fill all memory.
-func roomAfterDefaults(value any, s *structural.Structural, room int) int {
-	if room--; room < 0 {
-		return room
-	}
-	if value == nil && s != nil {
-		value = s.Default.Object
-	}
-	switch value := value.(type) {
-	case []any:
-		for _, item := range value {
-			room = roomAfterDefaults(item, child(s, 0), room)
-		}
-	case map[string]any:
-		for key, field := range value {
-			room = roomAfterDefaults(field, child(s, key), room)
-		}
-		if s == nil {
-			break
-		}
-		for key := range s.Properties {
-			if _, present := value[key]; !present && s.Properties[key].Default.Object != nil {
-				room = roomAfterDefaults(nil, child(s, key), room)
-			}
-		}
-	}
-	return room
 }

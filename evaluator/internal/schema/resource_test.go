@@ -51,7 +51,7 @@ func TestWhatEachReleaseMakesOfAValue(t *testing.T) {
 
 		{"int-or-string is unknown", "1.14", either, `true`, ``},
 		{"int-or-string", "1.15", either, `true`, `schema_faults: [{path: [x], keyword: type, expected: [integer, string], found: boolean}]`},
-		{"a set is not checked", "1.17", set, `[a, b, a]`, ``},
+		{"a set is not checked", "1.17", set, `[a, b, a]`, `server_side_faults: [{path: [x, 2], cause: duplicate}]`},
 		{"a set", "1.18", set, `[a, b, a]`, `duplicates: [{path: [x, 2]}]`},
 		{
 			"keys repeat after defaulting", "1.34",
@@ -61,7 +61,10 @@ func TestWhatEachReleaseMakesOfAValue(t *testing.T) {
 
 		{"a format is held back", "1.34", `{type: string, format: k8s-short-name}`, `A`, ``},
 		{"a format", "1.35", `{type: string, format: k8s-short-name}`, `A`, `schema_faults: [{path: [x], keyword: format, expected: k8s-short-name}]`},
-		{"any format lets a list pass", "1.16", `{type: string, format: colour}`, `[a]`, ``},
+		{
+			"any format lets a list pass", "1.16", `{type: string, format: colour}`, `[a]`,
+			`server_side_faults: [{path: [x], cause: type, expected: string}]`,
+		},
 		{
 			"an unknown format is removed", "1.17", `{type: string, format: colour}`, `[a]`,
 			`schema_faults: [{path: [x], keyword: type, expected: [string], found: array}]`,
@@ -84,7 +87,7 @@ func TestWhatEachReleaseMakesOfAValue(t *testing.T) {
 		{"pruned", "1.15", named, `{a: b, c.d: e}`, `pruned: [{path: [x, c.d], declared: [a]}]`},
 		{
 			"indented too little", "1.34", `{type: object, properties: {inner: ` + named + `}}`, `{a: b}`,
-			`pruned: [{path: [x, a], declared: [inner], home: [x, inner]}]`,
+			`pruned: [{path: [x, a], declared: [inner], home: [x, inner], unmergeable: true}]`,
 		},
 		{
 			"an embedded resource", "1.34", `{type: object, x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true}`,

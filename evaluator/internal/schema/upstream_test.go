@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/open-policy-agent/opa/v1/ast"
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	crdvalidation "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
@@ -49,7 +50,7 @@ func TestTheNewestDialectAgreesWithTheServersOwnCode(t *testing.T) {
 			resource := pool(t, "x: "+sample())
 			pruned, errs := admit(t, upstream.Spec.Validation.OpenAPIV3Schema, resource)
 			facts := crd.ResourceFacts(t.Context(), resource, release("latest"))
-			if refused := facts.Len() > only(facts, "pruned").Len(); refused != (len(errs) > 0) || len(itemsAt(facts, "pruned")) != len(pruned) {
+			if refused := refuses(facts); refused != (len(errs) > 0) || len(itemsAt(facts, "pruned")) != len(pruned) {
 				t.Fatalf("seed %d: %s\nresource: %v\nfacts: %v\nserver: %v %v", seed, schema, resource.Object, facts, pruned, errs)
 			}
 			outcomes[fmt.Sprint("resource taken: ", len(errs) == 0)]++
@@ -60,6 +61,11 @@ func TestTheNewestDialectAgreesWithTheServersOwnCode(t *testing.T) {
 			t.Errorf("too few cases of each outcome: %v", outcomes)
 		}
 	}
+}
+
+// refuses says whether the facts about a resource hold a reason to refuse a plain write of it.
+func refuses(facts ast.Object) bool {
+	return facts.Len() > only(facts, "pruned").Len()+only(facts, "server_side").Len()
 }
 
 func internalForm(t *testing.T, document *manifest.Document) *apiextensions.CustomResourceDefinition {

@@ -39,17 +39,28 @@ package lib.crdpolicy.rules.resource.cel_rule
 
 import data.lib.crdpolicy.host
 import data.lib.crdpolicy.mismatch
+import data.lib.crdpolicy.words
 
 findings contains finding if {
 	some failure in host.facts.rule_failures
 	finding := {
 		"path": failure.path,
-		"message": sprintf("%s %s", [mismatch.name(failure.path), mismatch.rule_failure(failure)]),
+		"message": sprintf("%s%s %s", [mismatch.name(failure.path), _change(failure), mismatch.rule_failure(failure)]),
 		"fix": _fix(failure),
 	}
 }
 
-_fix(failure) := sprintf("make this true: %s", [mismatch.rule_text(failure.rule)]) if {
+_change(failure) := sprintf(" changes from %s to %s, and", [words.quote(old), words.quote(new)]) if {
+	[old, new] := failure.values
+	old != new
+} else := ", compared with what is stored," if {
+	failure.transition
+} else := ""
+
+_fix(failure) := "keep the old value; or rename the object, or delete it first, so that it is created anew" if {
+	failure.cause == "false"
+	failure.transition
+} else := sprintf("make this true: %s", [mismatch.rule_text(failure.rule)]) if {
 	failure.cause == "false"
 	failure.message
 } else := "change the value" if {

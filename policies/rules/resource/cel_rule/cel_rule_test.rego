@@ -26,3 +26,9 @@ test_every_cause_has_words if {
 		"the object keeps the validation rule self.a running until the request times out",
 	}
 }
+
+test_a_transition_shows_both_values if {
+	failure := {"path": ["size"], "cause": "false", "rule": "self == oldSelf", "transition": true, "values": [1, 2]}
+	some finding in cel_rule.findings with input as {"facts": {"rule_failures": [failure]}}
+	finding.message == "size changes from 1 to 2, and fails the validation rule self == oldSelf"
+}

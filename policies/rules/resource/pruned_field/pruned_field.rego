@@ -3,7 +3,7 @@
 # description: |
 #   The server stores the resource without the field. kubectl and Helm validate by default and refuse the resource
 #   first; most controllers do not, and lose the field. A node keeps undeclared fields only with `x-kubernetes-preserve-
-#   unknown-fields`, and its declared children prune again.
+#   unknown-fields`, and its declared children prune again. Server-side apply refuses the resource, validation or not.
 # custom:
 #   effect: dropped
 #   needs: facts
@@ -40,9 +40,26 @@ import data.lib.crdpolicy.mismatch
 
 findings contains finding if {
 	some field in host.facts.pruned
+	not _refused(field)
 	finding := {
 		"path": field.path,
 		"message": sprintf("the CRD does not declare %s; the server drops it, and kubectl's validation refuses it", [mismatch.name(field.path)]),
 		"fix": mismatch.pruned_fix(field),
 	}
+}
+
+findings contains finding if {
+	some field in host.facts.pruned
+	_refused(field)
+	finding := {
+		"path": field.path,
+		"effect": "rejected",
+		"message": sprintf("the CRD does not declare %s, which server-side apply refuses", [mismatch.name(field.path)]),
+		"fix": mismatch.pruned_fix(field),
+	}
+}
+
+_refused(field) if {
+	field.unmergeable
+	host.method == "server"
 }

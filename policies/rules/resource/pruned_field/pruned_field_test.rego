@@ -17,3 +17,9 @@ test_wrongly_indented if {
 	some finding in _findings([{"path": ["size"], "declared": ["spec"], "home": ["spec"]}])
 	finding.fix == "move it under spec"
 }
+
+test_applied_server_side if {
+	facts := {"pruned": [{"path": ["size"], "declared": [], "unmergeable": true}]}
+	found := pruned_field.findings with input as {"facts": facts, "method": "server"}
+	[finding.effect | some finding in found] == ["rejected"]
+}
