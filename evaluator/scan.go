@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/version"
@@ -33,7 +34,7 @@ func Scan(ctx context.Context, options Options, reach Cluster, namespace string)
 	var notices []string
 	s, err := openPathless(ctx, options)
 	if errors.Is(err, errNoTarget) {
-		if options.Targets, notices, err = targetAfter(live.Version); err == nil {
+		if options.Targets, notices, err = nextTarget(ctx, live); err == nil {
 			s, err = openPathless(ctx, options)
 		}
 	}
@@ -72,15 +73,31 @@ func openPathless(ctx context.Context, options Options) (*session, error) {
 	return s, nil
 }
 
-// targetAfter names the release that a cluster upgrades to, or the newest known one, with a notice.
-func targetAfter(reported string) (targets, notices []string, err error) {
+// nextTarget names the release that a cluster upgrades to, of its own distribution.
+func nextTarget(ctx context.Context, live *cluster.Cluster) (targets, notices []string, err error) {
+	switch openShift, err := live.OpenShift(ctx); {
+	case errors.Is(err, cluster.ErrOpenShiftVersion):
+		return targetAfter("openshift-", live.Version, func(t Target) string { return t.Kubernetes })
+	case err != nil:
+		return nil, nil, err
+	case openShift != "":
+		return targetAfter("openshift-", openShift, func(t Target) string { return strings.TrimPrefix(t.Name, "openshift-") })
+	}
+	return targetAfter("k8s-", live.Version, func(t Target) string { return t.Kubernetes })
+}
+
+// targetAfter names a distribution's first target whose release is past the reported one, or its newest, with a notice.
+func targetAfter(prefix, reported string, release func(Target) string) (targets, notices []string, err error) {
 	current, err := version.ParseGeneric(reported)
 	if err != nil {
 		return nil, nil, fmt.Errorf("cannot tell the release after the cluster's; name a target with -b: %w", err)
 	}
-	next, known := fmt.Sprintf("k8s-%d.%d", current.Major(), current.Minor()+1), target.KubernetesNames()
-	if newest := known[len(known)-1]; !slices.Contains(known, next) {
-		return []string{newest}, []string{fmt.Sprintf("the cluster runs %s, and this crdpolicy does not know %s; the target is %s", reported, next, newest)}, nil
+	known := slices.DeleteFunc(Targets(), func(t Target) bool { return !strings.HasPrefix(t.Name, prefix) })
+	for _, t := range known {
+		if version.MustParseGeneric(release(t)).GreaterThan(current) {
+			return []string{t.Name}, nil, nil
+		}
 	}
-	return []string{next}, nil, nil
+	newest := known[len(known)-1].Name
+	return []string{newest}, []string{fmt.Sprintf("the cluster runs %s, and this crdpolicy knows no later release; the target is %s", reported, newest)}, nil
 }

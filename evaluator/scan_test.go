@@ -93,6 +93,13 @@ func TestScanBeforeAnUpgradeFrom121(t *testing.T) {
 			t.Errorf("%v: the report shows a Secret: %s", err, text)
 		}
 	})
+	t.Run("what Helm kept after it left the chart", func(t *testing.T) {
+		install := []string{"upgrade", "--install", "kept", scanFixture("keeping-chart"), "--namespace=kept", "--create-namespace", "--server-side=false"}
+		c.Run(t, "", "helm", install...)
+		expectScanned(t, c.scan(t, testcluster.Admin, "kept", Options{}), "Role kept/reader: api/removed at apiVersion (Helm release kept/kept)")
+		c.Run(t, "", "helm", append(install, "--set=dropped=true")...)
+		expectScanned(t, c.scan(t, testcluster.Admin, "kept", Options{}), "Role kept/reader: api/removed at apiVersion (field manager helm)")
+	})
 	t.Run("one namespace", func(t *testing.T) {
 		expectScanned(t, c.scan(t, testcluster.Admin, "kube-public", Options{}))
 	})
@@ -195,6 +202,9 @@ func TestScanAndCaptureOf134(t *testing.T) {
 			return nil
 		})
 		expectScanned(t, report, inDeployment, inWidget, inOwned)
+		if reason := report.Unchecked[0].Reason; !strings.Contains(reason, "broken.example.com/v1") {
+			t.Errorf("the reason does not name the group: %s", reason)
+		}
 	})
 
 	if err := c.Stop(); err != nil {
@@ -215,6 +225,39 @@ func TestScanAndCaptureOf134(t *testing.T) {
 	}
 }
 
+func TestScanAimsAtTheReleaseThatTheClusterActsAs(t *testing.T) {
+	const outsider = "outsider"
+	c := scanned{testcluster.ForTest(t, testcluster.Current, testcluster.Options{Users: []string{outsider}, Flags: []string{"--emulated-version=1.32"}})}
+	expectTarget := func(t *testing.T, user, want string) (report *result.Report) {
+		t.Helper()
+		c.Eventually(t, func() error {
+			if report = c.scan(t, user, "default", Options{}); !slices.Equal(report.Bundles, []string{want}) {
+				return fmt.Errorf("the targets are %v, want %s", report.Bundles, want)
+			}
+			return nil
+		})
+		return report
+	}
+	t.Run("an emulated release", func(t *testing.T) {
+		expectTarget(t, testcluster.Admin, "k8s-1.33")
+		captured, _ := c.capture(t, testcluster.Admin)
+		report, err := Eval(t.Context(), Options{Targets: []string{captured}, Paths: []string{scanFixture("ingress-v1.yaml")}})
+		if err != nil || !slices.Equal(report.Bundles, []string{"cluster-1.32"}) {
+			t.Errorf("a capture gives %v, %v", report, err)
+		}
+	})
+
+	// CRDs stand in for OpenShift's own API servers.
+	c.kubectl(t, "create", "-f", scanFixture("openshift-apis.yaml"))
+	c.kubectl(t, "wait", "--for=condition=Established", "crd", "--all")
+	t.Run("OpenShift that keeps its version to itself", func(t *testing.T) { expectTarget(t, outsider, "openshift-4.20") })
+	t.Run("OpenShift", func(t *testing.T) {
+		c.Run(t, `{"apiVersion": "config.openshift.io/v1", "kind": "ClusterVersion", "metadata": {"name": "version"},
+			"status": {"desired": {"version": "4.18.7"}}}`, "kubectl", "create", "-f-")
+		expectTarget(t, testcluster.Admin, "openshift-4.19")
+	})
+}
+
 func ownedBy(uid string) string {
 	return `{"apiVersion": "v1", "kind": "PodTemplate", "metadata": {"name": "made",
 		"ownerReferences": [{"apiVersion": "example.com/v1", "kind": "Widget", "name": "small", "uid": "` + uid + `", "controller": true}]},
@@ -222,14 +265,15 @@ func ownedBy(uid string) string {
 }
 
 func TestTheTargetAfterACluster(t *testing.T) {
+	kubernetes := func(known Target) string { return known.Kubernetes }
 	newest := Targets()[slices.IndexFunc(Targets(), func(known Target) bool { return strings.HasPrefix(known.Name, "openshift") })-1].Name
 	for reported, want := range map[string]string{"v1.29.4-eks-036c24b": "k8s-1.30", "v1.11.0+d4cacc0": "k8s-1.12", "v1.99.0": newest} {
-		targets, notices, err := targetAfter(reported)
+		targets, notices, err := targetAfter("k8s-", reported, kubernetes)
 		if err != nil || !slices.Equal(targets, []string{want}) || (len(notices) > 0) != (want == newest) {
 			t.Errorf("after %s: %v, %q, %v", reported, targets, notices, err)
 		}
 	}
-	if _, _, err := targetAfter("unknown"); err == nil {
+	if _, _, err := targetAfter("k8s-", "unknown", kubernetes); err == nil {
 		t.Error("a version that is none gives a target")
 	}
 }

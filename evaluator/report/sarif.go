@@ -165,15 +165,23 @@ func sarifLocations(file string, line, column int, object result.Object) []sarif
 	if name := objectName(object); name != "" {
 		location.Logical = []sarifLogical{{Name: unlinked(inert.Line(name)), Kind: "resource"}}
 	}
-	if path := slashed(file); path != "" {
-		uri := url.URL{Path: path}
-		if filepath.IsAbs(file) {
-			uri = url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(path, "/")}
-		}
-		location.Physical.Artifact.URI = uri.String()
-		if line > 0 {
-			location.Physical.Region.StartLine, location.Physical.Region.StartColumn = line, column
-		}
+	location.Physical.Artifact.URI = sarifURI(file, object)
+	if line > 0 {
+		location.Physical.Region.StartLine, location.Physical.Region.StartColumn = line, column
 	}
 	return []sarifLocation{location}
+}
+
+// sarifURI makes up a path where there is no file, since GitHub refuses a whole upload for one result without.
+func sarifURI(file string, object result.Object) string {
+	uri := url.URL{Path: slashed(file)}
+	switch {
+	case file == "-":
+		uri.Path = "stdin"
+	case file == "":
+		uri.Path = joinPresent("/", "cluster", object.Namespace, object.Kind, object.Name)
+	case filepath.IsAbs(file):
+		uri = url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(uri.Path, "/")}
+	}
+	return uri.String()
 }

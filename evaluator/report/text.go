@@ -197,7 +197,7 @@ func (t textFormat) writeKind(p *page, kind []gap) {
 	first := place(kind[0].File, kind[0].Line, 0)
 	switch {
 	case kind[0].Object.Kind == "":
-		p.line(span{plain, "    "}, span{cyan, first})
+		p.line(span{plain, "    "}, span{cyan, cmp.Or(first, kindName(kind))})
 	case t.Verbose:
 		p.line(span{plain, "    " + kindName(kind)})
 		for i := range kind {

@@ -56,7 +56,7 @@ func (g *gap) sentence() string {
 func kindName(group []gap) string {
 	object := group[0].Object
 	if object.Kind == "" {
-		return fileName(group[0].File)
+		return cmp.Or(fileName(group[0].File), object.APIVersion)
 	}
 	return fmt.Sprintf("%d × %s (%s)", len(group), object.Kind, object.APIVersion)
 }

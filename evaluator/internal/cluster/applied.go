@@ -25,7 +25,6 @@ func (s *Scan) addRelease(p *page, record object) error {
 		unreadable(err.Error())
 		return nil
 	}
-	s.releases[name] = true
 	for _, text := range manifests {
 		for _, document := range manifest.Parse("", 1, []byte(text)) {
 			if document.Object == nil {
@@ -33,15 +32,32 @@ func (s *Scan) addRelease(p *page, record object) error {
 				continue
 			}
 			o := &unstructured.Unstructured{Object: document.Unstructured()}
-			if o.GetNamespace() == "" && slices.ContainsFunc(s.resources, func(r resource) bool { return r.Kind == o.GetKind() && r.Namespaced }) {
+			if o.GetNamespace() == "" && s.isNamespaced(o.GetKind()) {
 				o.SetNamespace(record.GetNamespace())
 			}
+			s.released[s.inRelease(name, o)] = true
 			if err := p.add(o, provenance{Origin: origin}); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// releasedObject is an object in the manifests of a release. The annotations of a live object do not prove that it is:
+// Helm leaves them on what it keeps after the chart has dropped it, and controllers copy them.
+type releasedObject struct{ release, kind, namespace, name string }
+
+func (s *Scan) inRelease(release string, o object) releasedObject {
+	key := releasedObject{release: release, kind: o.GetKind(), name: o.GetName()}
+	if o.GetNamespace() != "" && s.isNamespaced(key.kind) {
+		key.namespace = o.GetNamespace()
+	}
+	return key
+}
+
+func (s *Scan) isNamespaced(kind string) bool {
+	return slices.ContainsFunc(s.resources, func(r resource) bool { return r.Kind == kind && r.Namespaced })
 }
 
 // addObject adds the nearest thing to the manifest that the object was made from.
@@ -51,7 +67,7 @@ func (s *Scan) addObject(ctx context.Context, p *page, r resource, o object) err
 			return err
 		}
 	}
-	if s.controlPlane.made(o) || isReleaseRecord(o) || s.releases[releaseOf(o)] && metav1.GetControllerOfNoCopy(o) == nil {
+	if s.controlPlane.made(o) || isReleaseRecord(o) || s.released[s.inRelease(releaseOf(o), o)] {
 		return nil
 	}
 	status := o.Object["status"]

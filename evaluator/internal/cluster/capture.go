@@ -46,10 +46,10 @@ func (c *Cluster) Capture(ctx context.Context) (target.Cluster, error) {
 	}{
 		{"its CRDs", func() (err error) { captured.CRDs, err = c.definitions(ctx, listable(versions)); return err }},
 		{"its feature gates, so they count as the release's defaults", func() (err error) { captured.Gates, err = c.gates(ctx); return err }},
-		{"its version of OpenShift", func() (err error) { captured.OpenShift, err = c.openShift(ctx, listable(versions)); return err }},
+		{"its version of OpenShift", func() (err error) { captured.OpenShift, err = c.OpenShift(ctx); return err }},
 	} {
 		if failure := step.read(); failure != nil {
-			reason, err := c.excuse(ctx, failure)
+			reason, err := c.uncheckedReason(ctx, failure)
 			if err != nil {
 				return captured, err
 			}
@@ -93,26 +93,4 @@ func (c *Cluster) gates(ctx context.Context) (map[string]bool, error) {
 		return nil, errors.New("a server shows them from 1.26")
 	}
 	return gates, nil
-}
-
-// openShift gives the version of that distribution, or "" for another.
-func (c *Cluster) openShift(ctx context.Context, resources []resource) (string, error) {
-	var answer struct {
-		GitVersion string `json:"gitVersion"`
-		Status     struct {
-			Desired struct {
-				Version string `json:"version"`
-			} `json:"desired"`
-		} `json:"status"`
-	}
-	serves := func(group string) bool {
-		return slices.ContainsFunc(resources, func(r resource) bool { return r.group() == group })
-	}
-	var err error
-	if serves("config.openshift.io") {
-		err = c.getJSON(ctx, "/apis/config.openshift.io/v1/clusterversions/version", nil, &answer)
-	} else if serves("project.openshift.io") { // OpenShift 3
-		err = c.getJSON(ctx, "/version/openshift", nil, &answer)
-	}
-	return answer.GitVersion + answer.Status.Desired.Version, err
 }

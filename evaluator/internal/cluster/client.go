@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -19,6 +20,8 @@ import (
 	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc" // kubectl has this provider built in
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/secret"
 )
 
 // DefaultTimeout bounds one request.
@@ -39,7 +42,7 @@ type Options struct {
 
 // Cluster is a server that has answered.
 type Cluster struct {
-	// Version is what the server says of itself, such as "v1.29.4-eks-036c24b".
+	// Version is what the server says of itself, such as "v1.29.4-eks-036c24b", or the older release that it emulates.
 	Version string
 
 	host    string
@@ -57,7 +60,7 @@ func Connect(ctx context.Context, options Options) (*Cluster, error) {
 	if clientcmd.IsEmptyConfig(err) {
 		return nil, errors.New("no cluster is configured: set KUBECONFIG, or pass --kubeconfig or --context")
 	} else if err != nil {
-		return nil, fmt.Errorf("reading the kubeconfig: %w", err)
+		return nil, fmt.Errorf("reading the kubeconfig: %w", secret.Error(err))
 	}
 
 	statusOnly := runtime.NewScheme()
@@ -67,10 +70,10 @@ func Connect(ctx context.Context, options Options) (*Cluster, error) {
 	config.QPS = -1 // lists go one at a time, and a busy server says so
 	client, err := rest.UnversionedRESTClientFor(config)
 	if err != nil {
-		return nil, fmt.Errorf("reading the kubeconfig: %w", err)
+		return nil, fmt.Errorf("reading the kubeconfig: %w", secret.Error(err))
 	}
 
-	c := &Cluster{host: config.Host, client: client, timeout: cmp.Or(options.Timeout, DefaultTimeout), sleep: sleep}
+	c := &Cluster{host: secret.URLs(config.Host), client: client, timeout: cmp.Or(options.Timeout, DefaultTimeout), sleep: sleep}
 	if c.Version, err = c.ping(ctx); err != nil {
 		return nil, err
 	}
@@ -84,6 +87,11 @@ func (c *Cluster) ping(ctx context.Context) (string, error) {
 	}
 	if info.GitVersion == "" {
 		return "", fmt.Errorf("%s does not answer as Kubernetes does", c.host)
+	}
+	// Vendors put a "+" after the minor.
+	emulated := "v" + info.EmulationMajor + "." + strings.TrimSuffix(info.EmulationMinor, "+")
+	if info.EmulationMinor != "" && !strings.HasPrefix(info.GitVersion, emulated+".") {
+		return emulated, nil
 	}
 	return info.GitVersion, nil
 }
@@ -99,7 +107,7 @@ func (c *Cluster) get(ctx context.Context, path string, query url.Values) ([]byt
 		if err := answer.Error(); err == nil {
 			return answer.Raw()
 		} else if !apierrors.IsTooManyRequests(err) || attempt == attempts {
-			return nil, err
+			return nil, secret.Error(err)
 		}
 		seconds, _ := apierrors.SuggestsClientDelay(answer.Error())
 		c.sleep(ctx, min(max(pause, time.Duration(seconds)*time.Second), longestBackoff))
@@ -118,9 +126,9 @@ func (c *Cluster) getJSON(ctx context.Context, path string, query url.Values, in
 	return nil
 }
 
-// excuse gives the reason to list something as unchecked after a failed request.
+// uncheckedReason gives the reason to list something as unchecked after a failed request.
 // It gives an error instead if no other request would fare better.
-func (c *Cluster) excuse(ctx context.Context, failure error) (string, error) {
+func (c *Cluster) uncheckedReason(ctx context.Context, failure error) (string, error) {
 	var status apierrors.APIStatus
 	switch {
 	case apierrors.IsUnauthorized(failure):

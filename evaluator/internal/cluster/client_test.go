@@ -182,7 +182,7 @@ func TestLostCredentialsEndTheScan(t *testing.T) {
 		refuse(w, http.StatusUnauthorized, metav1.StatusReasonUnauthorized, "")
 	})
 	_, failure := listNames(t, c)
-	if _, err := c.excuse(t.Context(), failure); err == nil || !strings.Contains(err.Error(), "refuses the credentials") {
+	if _, err := c.uncheckedReason(t.Context(), failure); err == nil || !strings.Contains(err.Error(), "refuses the credentials") {
 		t.Errorf("got %v", err)
 	}
 }

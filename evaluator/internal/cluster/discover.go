@@ -51,14 +51,22 @@ func (r resource) isCRD() bool {
 	return r.group() == "apiextensions.k8s.io" && r.Kind == "CustomResourceDefinition"
 }
 
-// discover gives every API version, each group's preferred one first.
-func (c *Cluster) discover(ctx context.Context) ([]groupVersion, error) {
-	var groups metav1.APIGroupList
-	if err := c.getJSON(ctx, "/apis", nil, &groups); err != nil {
+func (c *Cluster) groups(ctx context.Context) ([]metav1.APIGroup, error) {
+	var list metav1.APIGroupList
+	if err := c.getJSON(ctx, "/apis", nil, &list); err != nil {
 		return nil, fmt.Errorf("asking %s for its APIs: %w", c.host, err)
 	}
+	return list.Groups, nil
+}
+
+// discover gives every API version, each group's preferred one first.
+func (c *Cluster) discover(ctx context.Context) ([]groupVersion, error) {
+	groups, err := c.groups(ctx)
+	if err != nil {
+		return nil, err
+	}
 	names := []string{"v1"}
-	for _, group := range groups.Groups {
+	for _, group := range groups {
 		for _, version := range append([]metav1.GroupVersionForDiscovery{group.PreferredVersion}, group.Versions...) {
 			if version.GroupVersion != "" && !slices.Contains(names, version.GroupVersion) {
 				names = append(names, version.GroupVersion)
@@ -72,7 +80,7 @@ func (c *Cluster) discover(ctx context.Context) ([]groupVersion, error) {
 	for i, name := range names {
 		asking.Go(func() (err error) {
 			if failure := c.getJSON(ctx, apiPath(name), nil, &versions[i].APIResourceList); failure != nil {
-				versions[i].broken, err = c.excuse(ctx, failure)
+				versions[i].broken, err = c.uncheckedReason(ctx, failure)
 			}
 			versions[i].GroupVersion = name
 			return err

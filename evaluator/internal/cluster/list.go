@@ -94,7 +94,7 @@ func (c *Cluster) viewAs(ctx context.Context, r resource, o object, apiVersion s
 	r.apiVersion = apiVersion
 	page, _, err := c.page(ctx, r, o.GetNamespace(), named(o.GetName()))
 	if err != nil {
-		_, err = c.excuse(ctx, err)
+		_, err = c.uncheckedReason(ctx, err)
 	}
 	for _, view := range page {
 		if view.GetUID() == o.GetUID() {

@@ -23,8 +23,8 @@ type Scan struct {
 	resources    []resource
 	spool        *spool
 
-	// releases holds the Helm releases that were read, whose objects need no second look.
-	releases map[string]bool
+	// released holds the objects of the Helm releases that were read, which need no second look.
+	released map[releasedObject]bool
 	// custom holds the names of the CRDs.
 	custom map[string]bool
 }
@@ -37,7 +37,7 @@ func (c *Cluster) Scan(ctx context.Context, namespace string, t *target.Target) 
 	if namespace != "" && c.lacksNamespace(ctx, namespace) {
 		return nil, fmt.Errorf("the cluster at %s has no namespace %q", c.host, namespace)
 	}
-	s = &Scan{cluster: c, namespace: namespace, releases: map[string]bool{}, custom: map[string]bool{}}
+	s = &Scan{cluster: c, namespace: namespace, released: map[releasedObject]bool{}, custom: map[string]bool{}}
 	if s.controlPlane, err = controlPlaneOf(t); err != nil {
 		return nil, err
 	}
@@ -134,7 +134,7 @@ func (s *Scan) brokenGroups() *page {
 	p := &page{}
 	for _, version := range s.versions {
 		if version.broken != "" {
-			reason := "the API group does not answer: " + version.broken
+			reason := "the API group " + version.GroupVersion + " does not answer: " + version.broken
 			p.Unchecked = append(p.Unchecked, result.Unchecked{Object: result.Object{APIVersion: version.GroupVersion}, Reason: reason})
 		}
 	}
@@ -148,7 +148,7 @@ func (s *Scan) read(ctx context.Context, r resource, selectors url.Values, yield
 		p := &page{}
 		if failure != nil {
 			var reason string
-			reason, err = s.cluster.excuse(ctx, failure)
+			reason, err = s.cluster.uncheckedReason(ctx, failure)
 			p.Unchecked = []result.Unchecked{s.unlisted(r, selectors != nil, reason)}
 		}
 		for i := 0; i < len(objects) && err == nil; i++ {
