@@ -152,11 +152,22 @@ _compared(pair) := object.union(pair, {"narrowed": intersection({narrowing.keywo
 premises(node) := array.concat([node], [object.union(node, part) | some part in object.get(node, "allOf", [])])
 
 # METADATA
-# description: The texts of the new edition's rules, junctors and list keys that can look at the pair's fields.
-conditions(pair) := array.concat(pair.above, array.concat(
-	[entry.rule | some entry in pair.new["x-kubernetes-validations"]],
-	[json.marshal({keyword: pair.new[keyword]}) | some keyword in ["allOf", "anyOf", "oneOf", "not", "x-kubernetes-list-map-keys"]],
-))
+# description: |
+#   The new edition's rules, junctors and list keys that can look at the pair's fields, as {text, depth}. The depth is the
+#   number of steps of the field that they stand on. Keys that are new, and rules that are proved to hold, are left out.
+conditions(pair) := array.concat(pair.above, [{"text": text, "depth": count(pair.field)} | some texts in [rules, junctors, keys]; some text in texts]) if {
+	rules := [entry.rule | some i, entry in pair.new["x-kubernetes-validations"]; not rule_change(pair, i).holds]
+	junctors := [json.marshal({keyword: pair.new[keyword]}) | some keyword in ["allOf", "anyOf", "oneOf", "not"]]
+	keys := [json.marshal({_keys: [key]}) | some key in pair.new[_keys]; key in pair.old[_keys]]
+}
+
+_keys := "x-kubernetes-list-map-keys"
+
+# METADATA
+# description: What Go has found out about the new node's rule at the index, if it is new.
+rule_change(pair, index) := _rule_changes[at(pair, ["x-kubernetes-validations", index, "rule"])]
+
+_rule_changes := {change.path: change | some change in host.facts.rule_changes}
 
 _steps(pair) := [step | some steps in [_field_steps(pair), _value_steps(pair), _item_steps(pair)]; some step in steps]
 
@@ -221,12 +232,16 @@ _resource(node, old) := object.union({"properties": _implicit}, node) if {
 _implicit := {
 	"apiVersion": {"type": "string"},
 	"kind": {"type": "string"},
-	"metadata": {"type": "object", _preserve: true, "properties": {
-		"name": {"type": "string"},
-		"generateName": {"type": "string"},
-		"namespace": {"type": "string"},
-		"labels": {"type": "object", "additionalProperties": {"type": "string"}},
-		"annotations": {"type": "object", "additionalProperties": {"type": "string"}},
-		"finalizers": {"type": "array", "items": {"type": "string"}},
-	}},
+	"metadata": {"type": "object", _preserve: true, "properties": metadata_fields},
+}
+
+# METADATA
+# description: The schemas of the fields of any object's metadata that people write.
+metadata_fields := {
+	"name": {"type": "string"},
+	"generateName": {"type": "string"},
+	"namespace": {"type": "string"},
+	"labels": {"type": "object", "additionalProperties": {"type": "string"}},
+	"annotations": {"type": "object", "additionalProperties": {"type": "string"}},
+	"finalizers": {"type": "array", "items": {"type": "string"}},
 }

@@ -3,6 +3,7 @@
 package lib.crdpolicy.crds
 
 import data.lib.crdpolicy.host
+import data.lib.crdpolicy.stored_crd
 import data.lib.crdpolicy.visit
 
 # METADATA
@@ -33,6 +34,7 @@ schemas := array.concat(
 prunes if {
 	not legacy
 	not spec.preserveUnknownFields
+	not stored_crd.still_keeps_unknown
 }
 
 prunes if spec.preserveUnknownFields == false

@@ -4,6 +4,7 @@ package lib.crdpolicy.editions
 
 import data.lib.crdpolicy.host
 import data.lib.crdpolicy.shape
+import data.lib.crdpolicy.stored_crd
 
 # METADATA
 # description: The edition in the cluster.
@@ -11,7 +12,7 @@ old := _edition(host.facts.previous)
 
 # METADATA
 # description: The edition that replaces it. Paths lead into this one.
-new := _edition(host.object)
+new := object.union(_edition(host.object), {"keeps_unknown": true | stored_crd.still_keeps_unknown})
 
 _edition(crd) := {
 	"versions": _versions(crd, _entries(crd)),
@@ -58,7 +59,7 @@ _keeps_unknown(crd) if {
 	not host.target.behaviours.resource_structural_schemas
 } else := object.get(crd, ["spec", "preserveUnknownFields"], true) != false if {
 	crd.apiVersion == "apiextensions.k8s.io/v1beta1"
-} else := false
+} else := object.get(crd, ["spec", "preserveUnknownFields"], false) == true
 
 # METADATA
 # description: The versions that the cluster is known to hold objects in.

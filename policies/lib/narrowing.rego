@@ -130,6 +130,7 @@ _tightens("enum", _, new) if count(new.enum) > 0
 _tightens("pattern", old, new) if {
 	"string" in types(old)
 	not new.pattern in {object.get(old, "pattern", ""), "", ".*", "^.*"}
+	not pattern_change(old, new).wider
 }
 
 _tightens("multipleOf", old, new) if {
@@ -157,6 +158,12 @@ _tightens(keyword, old, new) if {
 	new[keyword] > object.get(old, keyword, 0)
 	not _at_least(keyword, old, new[keyword])
 }
+
+# METADATA
+# description: What Go has found out about the new node's pattern, which is that it is wider, a string that is refused now, or neither.
+pattern_change(old, new) := _pattern_changes[[object.get(old, "pattern", ""), new.pattern]]
+
+_pattern_changes := {[change.old, change.new]: change | some change in host.facts.pattern_changes}
 
 _numeric(node) if "integer" in types(node)
 

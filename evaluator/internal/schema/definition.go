@@ -61,7 +61,7 @@ func NewDefinition(document *manifest.Document) *Definition {
 		Kind:       textAt(spec, "names", "kind"),
 		legacy:     apiVersion == crdV1beta1,
 		namespaced: textAt(spec, "scope") != "Cluster",
-		prunes:     apiVersion == crdV1 || manifest.ValueAt(spec, "preserveUnknownFields") == ast.Boolean(false),
+		prunes:     apiVersion == crdV1 && !flagAt(spec, "preserveUnknownFields") || manifest.ValueAt(spec, "preserveUnknownFields") == ast.Boolean(false),
 		converts:   textAt(spec, "conversion", "strategy") == "Webhook",
 	}
 	for _, entry := range itemsAt(spec, "versions") {

@@ -1,9 +1,9 @@
 # METADATA
 # title: A validation rule is new or different
 # description: |
-#   What a rule refuses is not decided, so it is shown with any rule that it replaces. Rules that are removed,
-#   reordered, laid out anew or given another message are harmless, as is one that begins `!has(self.FIELD) ||` for a
-#   new field.
+#   A rule is harmless if every old object must pass it, given the fields that are new or were required, their enums and
+#   defaults, and the old rules. So are rules that are removed, reordered, laid out anew or given another message. A rule
+#   with `oldSelf` that every unchanged object passes, such as `self == oldSelf`, is a warning. Any other is an error.
 # custom:
 #   effect: hazard
 #   severity: error
@@ -54,19 +54,37 @@ import data.lib.crdpolicy.changes
 import data.lib.crdpolicy.mismatch
 import data.lib.crdpolicy.words
 
-findings contains finding if {
+findings contains object.union(finding, {"path": changes.at(pair, ["x-kubernetes-validations", i, "rule"])}) if {
 	some pair in changes.comparable
 	some i, entry in pair.new["x-kubernetes-validations"]
 	not _implied(entry, pair.old)
 	not _concerns_new_field(entry, pair)
-	finding := {
-		"path": changes.at(pair, ["x-kubernetes-validations", i, "rule"]),
-		"message": sprintf(
-			"%s gains the rule %s%s, which may refuse objects that it took",
-			[changes.place(pair), _text(entry), _replaced(pair)],
-		),
-		"fix": "check the existing objects with --objects, and make an exception if they pass",
-	}
+	gain := sprintf("%s gains the rule %s%s", [changes.place(pair), _text(entry), _replaced(pair)])
+	finding := _finding(gain, _known(pair, i))
+}
+
+_known(pair, i) := change if {
+	change := changes.rule_change(pair, i)
+} else := {"holds": false}
+
+# Undefined for a rule that holds, and does not look at changes.
+_finding(gain, known) := {
+	"message": sprintf("%s, which may refuse objects that it took", [gain]),
+	"fix": "check the existing objects with --objects, and make an exception if they pass",
+} if {
+	not known.holds
+} else := {
+	"severity": "warning",
+	"message": sprintf("%s, which makes it immutable", [gain]),
+	"fix": "make sure that no user or controller changes it",
+} if {
+	known.immutable
+} else := {
+	"severity": "warning",
+	"message": sprintf("%s, which refuses no stored object but limits how it may change, as for an immutable field", [gain]),
+	"fix": "make sure that no user or controller makes such a change",
+} if {
+	known.transition
 }
 
 _implied(entry, node) if {

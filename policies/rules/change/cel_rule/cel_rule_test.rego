@@ -31,3 +31,17 @@ _guarded(field) := object.union(_rules(["!has(self.b) || self.b > 1"]), {"proper
 test_a_rule_about_a_new_field if _findings(_rules([]), _guarded({"type": "integer"})) == set()
 
 test_a_rule_about_a_new_field_with_a_default if count(_findings(_rules([]), _guarded({"type": "integer", "default": 1}))) == 1
+
+_examined(rule, known) := found if {
+	path := array.concat(changes_test.field_path, ["x-kubernetes-validations", 0, "rule"])
+	facts := {"rule_changes": [object.union({"path": path}, known)]}
+	request := object.union(changes_test.of_field(_rules([]), _rules([rule])), {"facts": facts})
+	found := cel_rule.findings with input as request
+}
+
+test_a_rule_that_holds if _examined("has(self.a) || true", {"holds": true}) == set()
+
+test_a_field_becomes_immutable if {
+	some finding in _examined("self == oldSelf", {"holds": true, "transition": true, "immutable": true})
+	[finding.severity, finding.message] == ["warning", "x in v1 gains the rule self == oldSelf, which makes it immutable"]
+}

@@ -47,9 +47,12 @@
 package lib.crdpolicy.rules.change.default_changed
 
 import data.lib.crdpolicy.changes
+import data.lib.crdpolicy.embedded_types
 import data.lib.crdpolicy.words
 
-findings contains finding if {
+findings contains finding if some finding in embedded_types.fold(_each)
+
+_each contains finding if {
 	some pair in changes.comparable
 	some name, _ in pair.new.properties
 	old := object.get(pair.old, ["properties", name, "default"], null)
@@ -74,7 +77,7 @@ _change(old, new) := sprintf("gains the default %s", [words.quote(new)]) if {
 # Undefined where nobody can tell: the field is new, or all objects had to set it.
 _consequence(pair, name, old, new) := {"severity": "error", "text": sprintf("may now fail %s", [checks[0]])} if {
 	not _had_to_be_set(pair, name)
-	checks := array.concat(_counts(pair.new, old, new), [text | some text in changes.conditions(pair); _looks_at(text, name)])
+	checks := array.concat(_counts(pair.new, old, new), [condition.text | some condition in changes.conditions(pair); _reaches(condition, pair, name)])
 	checks != []
 } else := {"severity": "warning", "text": "mean something else"} if {
 	not _had_to_be_set(pair, name)
@@ -93,6 +96,15 @@ _counts(node, old, new) := ["maxProperties"] if {
 	new == null
 	node.minProperties > 0
 } else := []
+
+# It must name each field on the way down.
+_reaches(condition, pair, name) if {
+	every step in array.concat(array.slice(pair.field, condition.depth, count(pair.field)), [name]) {
+		_looks_at(condition.text, step)
+	}
+}
+
+_looks_at(_, name) if name in {"[*]", "*"}
 
 # In a rule, a name is spelled with escapes for its punctuation.
 _looks_at(text, name) if {

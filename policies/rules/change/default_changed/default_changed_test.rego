@@ -43,3 +43,14 @@ test_a_rule_about_another_field if {
 	more := {"x-kubernetes-validations": [{"rule": "self.ab > 0"}]}
 	_severities(_object({}, more), _object({"default": 1}, more)) == ["warning"]
 }
+
+_keyed(properties) := {
+	"type": "array", "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["a"],
+	"items": _object({"default": 1}, {"properties": properties}),
+}
+
+test_on_a_list_key if _severities(_keyed({}), _keyed({"a": {"default": 2}})) == ["error"]
+
+test_on_a_namesake_below_a_list_key if {
+	_severities(_keyed({"ref": _object({}, {})}), _keyed({"ref": _object({"default": 1}, {})})) == ["warning"]
+}

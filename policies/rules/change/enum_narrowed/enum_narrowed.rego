@@ -51,10 +51,13 @@
 package lib.crdpolicy.rules.change.enum_narrowed
 
 import data.lib.crdpolicy.changes
+import data.lib.crdpolicy.embedded_types
 import data.lib.crdpolicy.narrowing
 import data.lib.crdpolicy.words
 
-findings contains finding if {
+findings contains finding if some finding in embedded_types.fold(_each)
+
+_each contains finding if {
 	some pair in changes.pairs
 	"enum" in pair.narrowed
 	finding := {

@@ -48,8 +48,11 @@
 package lib.crdpolicy.rules.change.field_removed
 
 import data.lib.crdpolicy.changes
+import data.lib.crdpolicy.embedded_types
 
-findings contains finding if {
+findings contains finding if some finding in embedded_types.fold(_each)
+
+_each contains finding if {
 	some pair in changes.comparable
 	some name in changes.lost_fields(pair)
 	finding := {

@@ -47,8 +47,11 @@
 package lib.crdpolicy.rules.change.format_added
 
 import data.lib.crdpolicy.changes
+import data.lib.crdpolicy.embedded_types
 
-findings contains finding if {
+findings contains finding if some finding in embedded_types.fold(_each)
+
+_each contains finding if {
 	some pair in changes.pairs
 	"format" in pair.narrowed
 	finding := {

@@ -48,9 +48,12 @@
 package lib.crdpolicy.rules.change.limit_tightened
 
 import data.lib.crdpolicy.changes
+import data.lib.crdpolicy.embedded_types
 import data.lib.crdpolicy.words
 
-findings contains finding if {
+findings contains finding if some finding in embedded_types.fold(_each)
+
+_each contains finding if {
 	some pair in changes.pairs
 	some keyword in (pair.narrowed - {"type", "enum", "format", "pattern"})
 	finding := {

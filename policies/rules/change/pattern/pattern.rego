@@ -1,8 +1,8 @@
 # METADATA
 # title: A pattern is new or different
 # description: |
-#   Whether one pattern takes all that another did is not decided, so both are shown. Only where the old node has an
-#   enum is each value tried.
+#   A pattern that matches all that the old one did is harmless. Otherwise the finding shows a string that only the old
+#   one matches. Patterns too intricate to compare are reported too. Where the old node has an enum, each value is tried.
 # custom:
 #   effect: hazard
 #   severity: error
@@ -48,17 +48,24 @@
 package lib.crdpolicy.rules.change.pattern
 
 import data.lib.crdpolicy.changes
+import data.lib.crdpolicy.narrowing
+import data.lib.crdpolicy.words
 
 findings contains finding if {
 	some pair in changes.pairs
 	"pattern" in pair.narrowed
 	finding := {
 		"path": changes.at(pair, ["pattern"]),
-		"message": sprintf("%s %s, which may refuse values that it took", [changes.place(pair), _change(pair)]),
-		"fix": "keep the old pattern, or make an exception if the new one takes all that it did",
+		"message": sprintf("%s %s, which %s", [changes.place(pair), _change(pair), _loss(pair)]),
+		"fix": "keep the old pattern, or check the existing objects with --objects and make an exception",
 	}
 }
 
 _change(pair) := sprintf("changes its pattern from %v to %v", [pair.old.pattern, pair.new.pattern]) if {
 	pair.old.pattern
 } else := sprintf("gains the pattern %v", [pair.new.pattern])
+
+_loss(pair) := sprintf("no longer matches %s", [words.quote(narrowing.pattern_change(pair.old, pair.new).refused)]) if {
+	pair.old.pattern
+	not pair.old.enum
+} else := "may refuse values that it took"

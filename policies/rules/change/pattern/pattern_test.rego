@@ -24,3 +24,13 @@ test_each_value_of_an_enum_is_tried if {
 	_findings({"type": "string", "enum": ["a", "aa"]}, _pattern("^a+$")) == set()
 	count(_findings({"type": "string", "enum": ["a", "b"]}, _pattern("^a+$"))) == 1
 }
+
+_compared(change) := {finding.message | some finding in found} if {
+	facts := {"pattern_changes": [object.union({"old": "a", "new": "b"}, change)]}
+	request := object.union(changes_test.of_field(_pattern("a"), _pattern("b")), {"facts": facts})
+	found := pattern.findings with input as request
+}
+
+test_wider if _compared({"wider": true}) == set()
+
+test_a_refused_string_is_shown if _compared({"refused": "a"}) == {`x in v1 changes its pattern from a to b, which no longer matches "a"`}

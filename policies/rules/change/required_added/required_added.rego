@@ -52,9 +52,12 @@
 package lib.crdpolicy.rules.change.required_added
 
 import data.lib.crdpolicy.changes
+import data.lib.crdpolicy.embedded_types
 import data.lib.crdpolicy.narrowing
 
-findings contains finding if {
+findings contains finding if some finding in embedded_types.fold(_each)
+
+_each contains finding if {
 	some pair in changes.comparable
 	"object" in narrowing.types(pair.old)
 	some i, name in pair.new.required

@@ -49,12 +49,16 @@
 package lib.crdpolicy.rules.change.type_narrowed
 
 import data.lib.crdpolicy.changes
+import data.lib.crdpolicy.embedded_types
 import data.lib.crdpolicy.narrowing
 import data.lib.crdpolicy.words
 
-findings contains finding if {
+findings contains finding if some finding in embedded_types.fold(_each)
+
+_each contains finding if {
 	some pair in changes.pairs
 	"type" in pair.narrowed
+	not _never_made_a_pod(pair)
 	finding := {
 		"path": changes.at(pair, ["type"]),
 		"message": sprintf("%s must now be %s, where it could be %s", [changes.place(pair), _type(pair.new), _type(pair.old)]),
@@ -62,7 +66,7 @@ findings contains finding if {
 	}
 }
 
-findings contains finding if {
+_each contains finding if {
 	some pair in changes.comparable
 	pair.old.nullable == true
 	not pair.old.enum
@@ -75,7 +79,7 @@ findings contains finding if {
 	}
 }
 
-findings contains finding if {
+_each contains finding if {
 	some pair in changes.comparable
 	pair.new["x-kubernetes-embedded-resource"] == true
 	not pair.old["x-kubernetes-embedded-resource"]
@@ -84,6 +88,13 @@ findings contains finding if {
 		"message": sprintf("%s becomes an embedded resource, so it now needs apiVersion, kind and valid metadata", [changes.place(pair)]),
 		"fix": "add a field with a new name for the embedded resource",
 	}
+}
+
+# A pod template's metadata gets the types that it always had to have.
+_never_made_a_pod(pair) if {
+	_undeclared(pair.old)
+	embedded_types.in_pod_metadata(pair.path)
+	pair.new.type == changes.metadata_fields[pair.field[count(pair.field) - 1]].type
 }
 
 _undeclared(node) if node == {"x-kubernetes-preserve-unknown-fields": true}

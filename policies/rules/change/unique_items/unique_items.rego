@@ -51,9 +51,12 @@
 package lib.crdpolicy.rules.change.unique_items
 
 import data.lib.crdpolicy.changes
+import data.lib.crdpolicy.embedded_types
 import data.lib.crdpolicy.words
 
-findings contains finding if {
+findings contains finding if some finding in embedded_types.fold(_each)
+
+_each contains finding if {
 	some pair in changes.comparable
 	not _unique_already(pair.old, pair.new)
 	finding := {

@@ -37,13 +37,20 @@ package lib.crdpolicy.rules.crd.cel_cost
 
 import data.lib.crdpolicy.cel_costs
 import data.lib.crdpolicy.host
+import data.lib.crdpolicy.stored_crd
 
 findings contains finding if {
 	some fact in host.facts.cel_costs
+	not _kept(fact.path[2])
 	key := fact.path[count(fact.path) - 1]
 	finding := {
 		"path": fact.path,
 		"message": sprintf("the estimated cost of the %s is %s%s", [key, cel_costs.excess(fact), cel_costs.blame(fact)]),
 		"fix": cel_costs.fix(fact),
 	}
+}
+
+_kept(index) if {
+	host.target.behaviours.change_keeps_rule_costs
+	stored_crd.has_same(index, "schema")
 }

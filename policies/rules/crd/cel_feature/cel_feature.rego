@@ -33,10 +33,13 @@
 package lib.crdpolicy.rules.crd.cel_feature
 
 import data.lib.crdpolicy.host
+import data.lib.crdpolicy.stored_crd
 
 findings contains finding if {
 	some expression in host.facts.cel_features
 	names := [name | some name in expression.uses; _missing[name]]
+	names != []
+	not stored_crd.has_expression(expression.path)
 	some behaviour in {_missing[name] | some name in names}
 
 	library := host.target.tables.cel_features[behaviour]

@@ -30,6 +30,7 @@ package lib.crdpolicy.rules.crd.conversion_review
 import data.lib.crdpolicy.crds
 import data.lib.crdpolicy.host
 import data.lib.crdpolicy.shape
+import data.lib.crdpolicy.stored_crd
 import data.lib.crdpolicy.words
 
 findings contains shape.fault(crds.webhook.path, [_field], message, sprintf("set it to [%s]", [concat(", ", _spoken)])) if {
@@ -41,12 +42,18 @@ findings contains shape.fault(crds.webhook.path, [_field], message, sprintf("set
 findings contains object.union(shape.fault(crds.webhook.path, [_field], message, fix), _arrival) if {
 	_listed != []
 	{version | some version in _listed} & _spoken == set()
+	not _unspoken_before
 	message := sprintf("%s sends conversion reviews only as %s", [host.target.title, words.either(_spoken)])
 	fix := sprintf("add %s, and handle it in the webhook", [min(_spoken)])
 }
 
 findings contains shape.fault(crds.webhook.path, [_field, i], "this version is already listed", "remove it") if {
 	some i in shape.repeats(_listed)
+}
+
+_unspoken_before if {
+	count(stored_crd.review_versions) > 0
+	{version | some version in stored_crd.review_versions} & _spoken == set()
 }
 
 _field := "conversionReviewVersions"

@@ -44,7 +44,6 @@ findings contains shape.exactly_one(path, _hook.value[_hook.client], _hook.clien
 
 findings contains shape.fault(["spec", "conversion"], ["strategy"], message, "set spec.preserveUnknownFields: false") if {
 	_converts
-	crds.legacy
 	not crds.prunes
 	message := "a conversion webhook needs a CRD that prunes unknown fields, and v1beta1 keeps them by default"
 }

@@ -37,6 +37,7 @@ import data.lib.crdpolicy.mismatch
 findings contains finding if {
 	some field in host.facts.default_pruned
 	not field.metadata
+	not host.facts.old_unpruned_defaults
 	finding := {
 		"path": field.path,
 		"message": sprintf("the default holds %s, which its schema does not declare", [mismatch.name(field.path)]),

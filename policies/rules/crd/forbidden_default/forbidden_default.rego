@@ -29,6 +29,7 @@ package lib.crdpolicy.rules.crd.forbidden_default
 import data.lib.crdpolicy.crds
 import data.lib.crdpolicy.host
 import data.lib.crdpolicy.schemas
+import data.lib.crdpolicy.stored_crd
 
 findings contains schemas.fault(node, ["default"], "a v1beta1 CRD cannot have defaults", fix) if {
 	not _takes_defaults
@@ -53,6 +54,11 @@ findings contains schemas.fault(node, ["default"], "the values of a map in a res
 }
 
 _takes_defaults if not crds.legacy
+
+_takes_defaults if {
+	crds.prunes
+	stored_crd.has_defaults
+}
 
 _takes_defaults if {
 	host.target.behaviours.schema_v1beta1_defaults

@@ -31,6 +31,7 @@ package lib.crdpolicy.rules.crd.invalid_type
 import data.lib.crdpolicy.crds
 import data.lib.crdpolicy.keywords
 import data.lib.crdpolicy.schemas
+import data.lib.crdpolicy.stored_crd
 import data.lib.crdpolicy.words
 
 findings contains schemas.fault(node, ["type"], "a CRD's schema cannot have the type null", "use nullable: true") if {
@@ -44,6 +45,7 @@ findings contains schemas.fault(node, ["type"], sprintf("%s is not a type", [wor
 	name := node.value.type
 	is_string(name)
 	not name in (_names | {"null"})
+	not stored_crd.has_invalid_type
 }
 
 findings contains schemas.fault(root, ["nullable"], "the schema root cannot be nullable", "remove it") if {

@@ -39,6 +39,7 @@ import data.lib.crdpolicy.host
 import data.lib.crdpolicy.keywords
 import data.lib.crdpolicy.schemas
 import data.lib.crdpolicy.shape
+import data.lib.crdpolicy.stored_crd
 import data.lib.crdpolicy.words
 
 findings contains schemas.fault(node, [_keys], "only a list of type map has keys", "set x-kubernetes-list-type: map, or remove them") if {
@@ -81,8 +82,10 @@ _fault(property, requirements) := ["is not a property of the items", "name a dec
 } else := ["is nullable", "remove nullable from it"] if {
 	host.target.behaviours.schema_certain_list_keys
 	property.nullable == true
+	not stored_crd.has_uncertain_key
 } else := ["may be absent from an item", "add it to the items' required, or give it a default"] if {
 	host.target.behaviours.schema_certain_list_keys
 	requirements == set()
 	not keywords.said(property, "default")
+	not stored_crd.has_uncertain_key
 }

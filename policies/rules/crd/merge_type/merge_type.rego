@@ -36,6 +36,7 @@ package lib.crdpolicy.rules.crd.merge_type
 import data.lib.crdpolicy.host
 import data.lib.crdpolicy.keywords
 import data.lib.crdpolicy.schemas
+import data.lib.crdpolicy.stored_crd
 import data.lib.crdpolicy.words
 
 findings contains schemas.fault(node, [keyword], message, sprintf("use %s", [words.either(takes.values)])) if {
@@ -57,12 +58,14 @@ findings contains schemas.fault(node, ["items", _map_type], "the objects in a se
 	some node in _sets
 	node.value.items.type == "object"
 	not _atomic_object(node.value.items)
+	not stored_crd.has_granular_set
 }
 
 findings contains schemas.fault(node, ["items", _list_type], "the lists in a set must be atomic", "use atomic") if {
 	some node in _sets
 	node.value.items.type == "array"
 	not node.value.items[_list_type] in {"atomic", null}
+	not stored_crd.has_granular_set
 }
 
 findings contains schemas.fault(node, ["items", "nullable"], message, "remove it") if {
@@ -70,6 +73,7 @@ findings contains schemas.fault(node, ["items", "nullable"], message, "remove it
 	some node in schemas.using(_list_type)
 	node.value.items.nullable == true
 	node.value[_list_type] in {"set", "map"}
+	not stored_crd.has_uncertain_key
 	message := sprintf("the items of a list of type %s cannot be nullable", [node.value[_list_type]])
 }
 

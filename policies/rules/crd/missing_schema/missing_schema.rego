@@ -27,11 +27,13 @@ package lib.crdpolicy.rules.crd.missing_schema
 import data.lib.crdpolicy.crds
 import data.lib.crdpolicy.host
 import data.lib.crdpolicy.shape
+import data.lib.crdpolicy.stored_crd
 
 findings contains shape.fault(["spec", "versions", i], ["schema", "openAPIV3Schema"], "in v1 every version needs a schema", _fix) if {
 	not crds.legacy
 	some i, version in crds.versions
 	not version.schema.openAPIV3Schema
+	not _may_stay_without(version)
 }
 
 findings contains shape.fault(["spec"], ["preserveUnknownFields"], message, "add a schema, or remove preserveUnknownFields") if {
@@ -40,6 +42,16 @@ findings contains shape.fault(["spec"], ["preserveUnknownFields"], message, "add
 	not crds.spec.validation.openAPIV3Schema
 	_serves_without_schema
 	message := "a CRD that prunes unknown fields needs a schema for every served version"
+}
+
+_may_stay_without(version) if {
+	stored_crd.lacks_schema
+	not version.served
+}
+
+_may_stay_without(_) if {
+	stored_crd.lacks_schema
+	not crds.prunes
 }
 
 _serves_without_schema if crds.versions == []

@@ -30,11 +30,20 @@ package lib.crdpolicy.rules.crd.preserve_unknown_fields
 import data.lib.crdpolicy.crds
 import data.lib.crdpolicy.schemas
 import data.lib.crdpolicy.shape
+import data.lib.crdpolicy.stored_crd
 
 findings contains shape.fault(["spec"], ["preserveUnknownFields"], "v1 does not take preserveUnknownFields: true", fix) if {
 	not crds.legacy
 	crds.spec.preserveUnknownFields
+	not stored_crd.keeps_unknown
 	fix := sprintf("remove it, and set %s: true in the schema", [_key])
+}
+
+findings contains shape.fault(["spec"], ["preserveUnknownFields"], message, "set preserveUnknownFields: false") if {
+	not crds.legacy
+	stored_crd.still_keeps_unknown
+	schemas.using("default") != []
+	message := "the stored CRD has preserveUnknownFields: true, which applying this one leaves in place, and which allows no defaults"
 }
 
 findings contains schemas.fault(node, [_key], sprintf("%s must be true or absent", [_key]), "remove it") if {

@@ -30,7 +30,8 @@ import data.lib.crdpolicy.words
 findings contains finding if {
 	not crds.legacy
 	regex.match(`(^|\.)(k8s|kubernetes)\.io$`, crds.spec.group)
-	not _approved
+	not _approves(host.object)
+	not _as_before
 	finding := {
 		"path": ["metadata", "annotations", _approval],
 		"message": sprintf("the group %s is protected: %s must be a URL, or start with unapproved", [words.quote(crds.spec.group), _approval]),
@@ -40,4 +41,12 @@ findings contains finding if {
 
 _approval := "api-approved.kubernetes.io"
 
-_approved if regex.match(`^unapproved|^[A-Za-z][-+.A-Za-z0-9]*://[^/?#\s]+([/?]|$)`, host.object.metadata.annotations[_approval])
+_approves(crd) if regex.match(`^unapproved|^[A-Za-z][-+.A-Za-z0-9]*://[^/?#\s]+([/?]|$)`, _text(crd))
+
+# An update may leave the annotation missing, or leave it malformed.
+_as_before if {
+	not _approves(host.old)
+	count({_text(crd) == "" | some crd in [host.old, host.object]}) == 1
+}
+
+_text(crd) := object.get(crd, ["metadata", "annotations", _approval], "")

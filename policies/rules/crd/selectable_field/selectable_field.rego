@@ -30,6 +30,7 @@ package lib.crdpolicy.rules.crd.selectable_field
 import data.lib.crdpolicy.crds
 import data.lib.crdpolicy.field_paths
 import data.lib.crdpolicy.shape
+import data.lib.crdpolicy.stored_crd
 import data.lib.crdpolicy.words
 
 findings contains shape.fault(["spec", "versions", i, "selectableFields", j], ["jsonPath"], message, fix) if {
@@ -47,6 +48,7 @@ findings contains shape.fault(["spec", "versions", i, "selectableFields", j], ["
 findings contains shape.fault(["spec", "versions", i], ["selectableFields"], "a version takes at most 8 selectable fields", "keep 8") if {
 	some i, version in crds.versions
 	count({field.jsonPath | some field in version.selectableFields}) > 8
+	not _kept(i)
 }
 
 findings contains shape.fault(["spec", "versions", first], ["selectableFields"], message, fix) if {
@@ -56,6 +58,11 @@ findings contains shape.fault(["spec", "versions", first], ["selectableFields"],
 	not crds.shared(different)
 	message := sprintf("the server refuses versions that all have the same %s and differ in %s", [same, different])
 	fix := "make the versions agree in both, or differ in both"
+}
+
+_kept(index) if {
+	host.target.behaviours.change_keeps_selectable_fields
+	stored_crd.has_same(index, "selectableFields")
 }
 
 _fault(schema, path) := [sprintf("%s is not a path of names after dots", [words.quote(path)]), "write it like .spec.colour"] if {

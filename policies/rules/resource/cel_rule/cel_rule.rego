@@ -3,7 +3,8 @@
 # description: |
 #   From 1.25 each rule of `x-kubernetes-validations` runs on each value of its node, after defaults. An error, such as
 #   reading an absent field, counts as a failure. Rules with `oldSelf` do not run on a create unless they set
-#   `optionalOldSelf`, and no rule runs while a type is wrong or a required field is missing.
+#   `optionalOldSelf`, and no rule runs while a type is wrong or a required field is missing. From 1.30 an update
+#   may keep an unchanged value that fails a rule without `oldSelf`.
 # custom:
 #   effect: rejected
 #   needs: facts
