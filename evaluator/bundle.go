@@ -2,7 +2,6 @@ package evaluator
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 
@@ -32,8 +31,8 @@ func Targets() []Target {
 
 // BuildBundle writes the one target of the options as an OPA bundle, which Options.Targets takes too.
 // The same binary and options give the same bytes.
-func BuildBundle(ctx context.Context, w io.Writer, options Options) error {
-	targets, catalog, err := exportable(ctx, options)
+func BuildBundle(_ context.Context, w io.Writer, options Options) error {
+	targets, catalog, err := exportable(options)
 	if err != nil {
 		return err
 	}
@@ -88,8 +87,8 @@ func (f GatekeeperFile) SameTarget(text []byte) bool {
 }
 
 // Gatekeeper gives the ConstraintTemplates of each target, and then their Constraints.
-func Gatekeeper(ctx context.Context, options Options, enforcement Enforcement) ([]GatekeeperFile, error) {
-	targets, catalog, err := exportable(ctx, options)
+func Gatekeeper(_ context.Context, options Options, enforcement Enforcement) ([]GatekeeperFile, error) {
+	targets, catalog, err := exportable(options)
 	if err != nil {
 		return nil, err
 	}
@@ -107,14 +106,14 @@ func Gatekeeper(ctx context.Context, options Options, enforcement Enforcement) (
 }
 
 // exportable gives the targets, and the rules as other hosts run them.
-func exportable(ctx context.Context, options Options) ([]*target.Target, *engine.Catalog, error) {
-	s, err := openPathless(ctx, options)
+func exportable(options Options) ([]*target.Target, *engine.Catalog, error) {
+	c, err := openPathless(options)
 	if err != nil {
 		return nil, nil, err
 	}
-	portable, err := engine.New(engine.Options{Policies: s.options.Policies, Portable: true})
-	if err = errors.Join(err, s.close()); err != nil {
+	portable, err := engine.New(engine.Options{Policies: c.options.Policies, Portable: true})
+	if err != nil {
 		return nil, nil, err
 	}
-	return s.targets, portable.Catalog, nil
+	return c.targets, portable.Catalog, nil
 }

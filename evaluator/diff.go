@@ -1,20 +1,28 @@
 package evaluator
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/change"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/discover"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/index"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/judge"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/pipeline"
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/source"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/request"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/session"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/snapshot"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/workspace"
 	"github.com/crdpolicy/crdpolicy/evaluator/result"
 )
 
-// DiffOptions says which CRDs to compare. Of the Options, Paths, CRDs, Changed, From and the baseline do not apply.
+// DiffOptions says what to compare. Of the Options, Paths, Changed and From do not apply.
 type DiffOptions struct {
 	Options
 	// Old and New are each a file, a folder, "-" for Stdin, or a path in a git revision such as "main:config/crd".
@@ -23,168 +31,146 @@ type DiffOptions struct {
 	Objects []string
 }
 
-// Diff reports what would break if the new CRDs replaced the old ones. An error means that it could not tell.
-func Diff(ctx context.Context, options DiffOptions) (report *result.Report, err error) {
-	if err := options.check(); err != nil {
-		return nil, err
-	}
-	options.Paths, options.Changed = slices.Concat([]string{options.Old, options.New}, options.Objects), false
-	s, err := openSession(ctx, options.Options)
+// Diff reports what going from the old manifests to the new ones would do. An error means that it could not tell.
+func Diff(ctx context.Context, options DiffOptions) (*result.Report, error) {
+	options.Changed, options.From = false, ""
+	c, err := Open(options.Options)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, s.close()) }()
-
-	d := &diffRun{session: s, judges: map[*target.Target]change.Judge{}}
-	if err := d.read(ctx, options.Old, options.New); err != nil {
-		return nil, err
-	}
-	job, err := d.objectsJob(ctx, options.Objects)
-	if err != nil {
-		return nil, err
-	}
-	changes, err := d.compare(ctx, job)
-	if err != nil {
-		return nil, err
-	}
-	if report, err = s.run(ctx, keepingResourceFindings(job)); err != nil {
-		return nil, err
-	}
-	if len(options.Objects) > 0 && report.Summary.Objects == 0 {
-		report.Notices = append(report.Notices, "no resource of the new CRDs in "+strings.Join(options.Objects, ", "))
-	}
-	addReport(report, changes)
-	return report, nil
+	return c.Diff(ctx, options.Old, options.New, options.Objects...)
 }
 
-func (o DiffOptions) check() error {
-	paths := slices.Concat([]string{o.Old, o.New}, o.Objects)
-	switch first := slices.Index(paths, "-"); {
-	case o.Old == "" || o.New == "":
-		return errors.New("diff needs two paths: the old CRDs and the new ones")
-	case first >= 0 && slices.Contains(paths[first+1:], "-"):
-		return errors.New("standard input can stand for only one of the paths")
-	default:
+// Diff is the function of that name.
+func (c *Checker) Diff(ctx context.Context, before, after string, objects ...string) (report *result.Report, err error) {
+	paths := slices.Concat([]string{before, after}, objects)
+	if first := slices.Index(paths, "-"); before == "" || after == "" {
+		return nil, errors.New("diff needs two paths: the old manifests and the new ones")
+	} else if first >= 0 && slices.Contains(paths[first+1:], "-") {
+		return nil, errors.New("standard input can stand for only one of the paths")
+	}
+	baseline, err := c.loadBaseline()
+	if err != nil {
+		return nil, err
+	}
+	old, err := openSide(ctx, before)
+	if err != nil {
+		return nil, err
+	}
+	defer old.files.Close()
+	current, err := openSide(ctx, after)
+	if err != nil {
+		return nil, err
+	}
+	defer current.files.Close()
+
+	s := c.begin(Input{Paths: append([]string{old.path, current.path}, objects...), Stdin: c.options.Stdin})
+	defer c.end(s, &err)
+	previous, err := old.take(ctx, s, current, nil)
+	if err != nil {
+		return nil, err
+	}
+	taken, err := current.take(ctx, s, current, previous)
+	if err != nil {
+		return nil, err
+	}
+
+	run := s.NewRun()
+	run.IsDiff, run.PathOf = true, old.files.PathOf
+	if err := record(run, pipeline.Run(ctx, s.Judge(taken), taken.Changes(ctx))); err != nil {
+		return nil, err
+	}
+	if err := checkObjects(ctx, s, run, taken, objects); err != nil {
+		return nil, err
+	}
+	if report, _ = run.Finish(); session.NeedManifest(report, paths) != nil {
+		if isEmpty, err := taken.IsEmpty(ctx); err != nil || isEmpty {
+			return nil, cmp.Or(err, fmt.Errorf("no manifest in %s or %s", before, after))
+		}
+	}
+	return report, c.applyBaseline(baseline, report, nil)
+}
+
+// side is one of the two trees of a diff.
+type side struct {
+	files *workspace.Workspace
+	path  string
+}
+
+func openSide(ctx context.Context, argument string) (side, error) {
+	files, path, err := workspace.At(ctx, argument)
+	return side{files, path}, err
+}
+
+// take reads a side. What the settings say of a path of the new side holds for its counterpart too, since an object
+// that is left out on one side would look created or deleted.
+func (d side) take(ctx context.Context, s *session.Session, current side, previous *snapshot.Snapshot) (*snapshot.Snapshot, error) {
+	counterpart := func(path string) string {
+		if relative, err := filepath.Rel(d.path, path); err == nil && filepath.IsLocal(relative) {
+			return filepath.Join(current.path, relative)
+		}
+		return path
+	}
+	reading := s.Reading
+	reading.Files, reading.Paths = d.files, []string{d.path}
+	reading.Ignore = func(path string, dir bool) bool { return s.Reading.Ignore(counterpart(path), dir) }
+	reading.ValueSets = func(chart string) []discover.ValueSet {
+		if own := s.Reading.ValueSets(chart); own != nil {
+			return own
+		}
+		return s.Reading.ValueSets(counterpart(chart))
+	}
+	if d.files.IsRevision() && !d.files.Exists(d.path) {
+		if previous != nil || !current.files.Exists(d.path) {
+			return nil, fmt.Errorf("%s: the revision has no such path", d.files.Name(d.path))
+		}
+		reading.Paths = nil
+		s.Notices = append(s.Notices, d.files.Name(d.path)+" does not exist, so everything counts as created")
+	}
+	_, taken, err := s.Take(ctx, reading, func(inputs *snapshot.Inputs) {
+		inputs.Root, inputs.Name, inputs.Previous = d.path, d.files.Name, previous
+		inputs.TargetsFor = func(build *render.Build) ([]*target.Target, error) {
+			return s.TargetsFor(&render.Build{Path: counterpart(build.Path), Cluster: build.Cluster})
+		}
+	})
+	return taken, err
+}
+
+// checkObjects judges existing resources by the new CRDs, and leaves out what is wrong with them whatever those say.
+func checkObjects(ctx context.Context, s *session.Session, run *session.Run, taken *snapshot.Snapshot, paths []string) error {
+	if len(paths) == 0 {
 		return nil
 	}
-}
-
-// diffRun is one run of Diff.
-type diffRun struct {
-	*session
-	judges map[*target.Target]change.Judge
-}
-
-// read loads both sides for each target.
-func (d *diffRun) read(ctx context.Context, oldPath, newPath string) error {
-	before, err := d.readSide(ctx, oldPath)
+	reading := s.Reading
+	reading.Paths = paths
+	_, existing, err := s.Take(ctx, reading)
 	if err != nil {
 		return err
 	}
-	after, err := d.readSide(ctx, newPath)
-	if err != nil {
-		return err
-	}
-	empty := true
-	for _, t := range d.targets {
-		judge := change.Judge{Engine: d.engine, Target: t}
-		if judge.Old, err = before.On(ctx, t); err != nil {
-			return err
-		}
-		if judge.New, err = after.On(ctx, t); err != nil {
-			return err
-		}
-		d.judges[t], empty = judge, empty && judge.Old.Empty() && judge.New.Empty()
-	}
-	if empty {
-		return fmt.Errorf("no CRD in %s or %s", oldPath, newPath)
-	}
-	return nil
-}
-
-func (d *diffRun) readSide(ctx context.Context, path string) (*change.Side, error) {
-	opened, err := d.openPath(ctx, path)
-	if err != nil {
-		return nil, err
-	}
-	return change.Read(ctx, opened.Units())
-}
-
-// openPath ignores no path of the settings: they cannot apply to a revision, and a CRD left out on one side would look removed.
-func (d *diffRun) openPath(ctx context.Context, path string) (*source.Source, error) {
-	o := d.options
-	options := source.Options{Paths: []string{path}, Stdin: o.Stdin, Values: o.Values, Set: o.Set, APIVersions: o.APIVersions}
-	if !source.IsRevision(path) {
-		return d.open(ctx, options)
-	}
-	opened, err := source.Revision(ctx, path, options)
-	if err == nil {
-		d.sources = append(d.sources, opened)
-	}
-	return opened, err
-}
-
-// compare judges the change on each target. The job's Keep applies the settings to the findings.
-func (d *diffRun) compare(ctx context.Context, job pipeline.Job) (*result.Report, error) {
-	report, files := &result.Report{}, map[string]bool{}
-	for _, t := range d.targets {
-		judge := d.judges[t]
-		pairs := change.Pairs(judge.Old.CRDs, judge.New.CRDs)
-		verdicts, err := judge.Verdicts(ctx, pairs)
-		if err != nil {
-			return nil, err
-		}
-		for _, verdict := range verdicts {
-			files[verdict.Document.File] = true
-			for _, finding := range verdict.Findings {
-				if v := finding.Violation(t.Name, verdict.Document); job.Keep == nil || job.Keep(&v, &finding, verdict.Document, t) {
-					report.Violations = append(report.Violations, v)
+	resources := func(yield func([]request.Batch, error) bool) {
+		for batches, err := range existing.Requests(ctx, request.Existing) {
+			for i := range batches {
+				batch := &batches[i]
+				batch.Requests = slices.DeleteFunc(batch.Requests, func(r request.Request) bool {
+					isOther := r.Object.Object != nil && len(taken.Index.CRDs(r.Object, r.Cluster, r.Target)) == 0
+					if isOther {
+						batch.PassedOver = append(batch.PassedOver, result.PassedOver{File: r.Object.File, Line: r.Object.Line, Reason: "no new CRD defines it"})
+					}
+					return isOther
+				})
+				for k := range batch.Requests {
+					batch.Requests[k].Unchanged = true
 				}
 			}
+			if !yield(batches, err) {
+				return
+			}
 		}
-		for _, unbuilt := range slices.Concat(judge.Old.Unbuilt, judge.New.Unbuilt) {
-			unbuilt.Bundle = t.Name
-			report.Unchecked = append(report.Unchecked, unbuilt)
-		}
-		report.Notices = append(report.Notices, unpairedNotices(judge.Old, pairs)...)
-		report.Summary.Objects = max(report.Summary.Objects, len(pairs))
 	}
-	slices.Sort(report.Notices)
-	report.Notices, report.Summary.Files = slices.Compact(report.Notices), len(files)
-	return report, nil
-}
-
-// unpairedNotices tells of what was not compared with anything, where that may not be meant.
-func unpairedNotices(old change.Content, pairs []change.Pair) []string {
-	if old.Empty() {
-		return []string{"the old side has no CRD, so each new one is checked as a first install"}
+	j := &judge.Judge{Engine: s.Engine, Index: taken.Index, Before: &judge.Judge{Engine: s.Engine, Index: &index.Index{}}}
+	counted := run.Objects()
+	if err = record(run, pipeline.Run(ctx, j, resources)); run.Objects() == counted {
+		s.Notices = append(s.Notices, "no resource of the new CRDs in "+strings.Join(paths, ", "))
 	}
-	var notices []string
-	for _, pair := range pairs {
-		if !pair.Spare {
-			continue
-		}
-		crd := pair.Subject().Document
-		notices = append(notices, fmt.Sprintf("%s:%d: this edition of %s has no counterpart on the other side, and was not compared",
-			crd.File, crd.Line, crd.Text("metadata", "name")))
-	}
-	return notices
-}
-
-// addReport adds the findings about the CRDs to those about the objects.
-func addReport(report, changes *result.Report) {
-	report.Violations = append(report.Violations, changes.Violations...)
-	report.Unchecked = append(report.Unchecked, changes.Unchecked...)
-	report.Notices = append(report.Notices, changes.Notices...)
-	report.Summary.Files += changes.Summary.Files
-	report.Summary.Objects += changes.Summary.Objects
-	report.Summary.Judged += changes.Summary.Objects
-	report.Settle()
-	// Several overlays may build the same text.
-	report.Violations = slices.CompactFunc(report.Violations, func(a, b result.Violation) bool {
-		a.Origin = b.Origin
-		return a == b
-	})
-	report.Unchecked = slices.Compact(report.Unchecked)
-	report.Settle()
+	return err
 }

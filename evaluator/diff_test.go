@@ -13,12 +13,17 @@ import (
 	"github.com/crdpolicy/crdpolicy/evaluator/result"
 )
 
-// diffTexts compares two texts.
+// diffTexts compares two texts, or two archives of files.
 func diffTexts(t *testing.T, target, before, after string) []result.Violation {
 	t.Helper()
 	write := func(name, text string) string {
 		path := filepath.Join(t.TempDir(), name)
-		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		err := os.WriteFile(path, []byte(text), 0o600)
+		if archive := txtar.Parse([]byte(text)); len(archive.Files) > 0 {
+			path = t.TempDir()
+			err = txtar.Write(archive, path)
+		}
+		if err != nil {
 			t.Fatal(err)
 		}
 		return path

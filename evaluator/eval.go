@@ -4,84 +4,62 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/config"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/session"
 	"github.com/crdpolicy/crdpolicy/evaluator/result"
 )
 
 // Eval reports what each target would do with the manifests. An error means that it could not tell.
-func Eval(ctx context.Context, options Options) (report *result.Report, err error) {
-	s, err := openSession(ctx, options)
+func Eval(ctx context.Context, options Options) (*result.Report, error) {
+	c, err := Open(options)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, s.close()) }()
+	return c.Eval(ctx, Input{})
+}
 
-	baseline, err := s.loadBaseline()
+// Eval is the function of that name.
+func (c *Checker) Eval(ctx context.Context, input Input) (report *result.Report, err error) {
+	s := c.begin(input)
+	defer c.end(s, &err)
+	baseline, err := c.loadBaseline()
 	if err != nil {
 		return nil, err
 	}
-	var way *upgrade
-	if options.From != "" {
-		if way, err = s.planUpgrade(); err != nil {
+	_, outcomes, err := s.Creates(ctx, s.Reading)
+	if err != nil {
+		return nil, err
+	}
+	run, paths := s.NewRun(), s.Reading.Paths
+	if c.upgrade != nil {
+		run.Counted = c.upgrade.Goals
+	}
+	if err := record(run, outcomes); err != nil {
+		return nil, err
+	}
+
+	report, hidden := run.Finish()
+	if !c.options.Changed {
+		if err := session.NeedManifest(report, paths); err != nil {
 			return nil, err
 		}
+		report.Notices = append(report.Notices, run.Unused(paths)...)
 	}
-	if report, err = s.check(ctx); err != nil {
-		return nil, err
-	}
-
-	if way != nil {
-		hidden := s.suppressor.suppressed()
-		way.narrow(report)
-		way.narrow(hidden)
+	if c.upgrade != nil {
+		c.upgrade.Narrow(report, hidden)
 		report.Summary.Suppressed = len(hidden.Violations) + len(hidden.Unchecked)
 	}
-	if !options.Changed {
-		report.Notices = append(report.Notices, s.settings.Unused(s.suppressor.used, s.options.Paths)...)
+	// Only a run that sees every violation on its paths can tell that one is gone.
+	if c.options.Changed || c.upgrade != nil || len(c.options.Clusters) > 0 {
+		paths = nil
 	}
-	if baseline != nil {
-		if err := s.applyBaseline(baseline, report); err != nil {
-			return nil, err
-		}
-	}
-	report.Settle()
-	return report, nil
-}
-
-// check runs the rules on the session's paths.
-func (s *session) check(ctx context.Context) (*result.Report, error) {
-	inputs, err := s.open(ctx, s.inputs())
-	if err != nil {
-		return nil, err
-	}
-	job := s.job(inputs.Units())
-	job.Nearby = inputs.Definitions()
-	report, err := s.run(ctx, job)
-	if err != nil {
-		return nil, err
-	}
-	if report.Summary.Objects+report.Summary.Suppressed+len(report.Violations)+len(report.Unchecked) == 0 && !s.options.Changed {
-		return nil, noManifest(s.options.Paths)
-	}
-	return report, nil
-}
-
-func noManifest(paths []string) error {
-	switch names := strings.Join(paths, ", "); names {
-	case "":
-		return errors.New("nothing to check: name a path, such as . for this folder, or pipe manifests in")
-	case "-":
-		return errors.New("no manifest in standard input")
-	default:
-		return fmt.Errorf("no manifest in %s", names)
-	}
+	return report, c.applyBaseline(baseline, report, paths)
 }
 
 // loadBaseline gives nil if the run has none.
-func (s *session) loadBaseline() (*config.Baseline, error) {
-	switch o := s.options; {
+func (c *Checker) loadBaseline() (*config.Baseline, error) {
+	switch o := c.options; {
 	case o.UpdateBaseline && o.Baseline == "":
 		return nil, errors.New("--update-baseline needs --baseline FILE, or baseline in .crdpolicy.yaml")
 	case o.UpdateBaseline && o.Changed:
@@ -93,13 +71,13 @@ func (s *session) loadBaseline() (*config.Baseline, error) {
 	}
 }
 
-func (s *session) applyBaseline(baseline *config.Baseline, report *result.Report) error {
-	o := s.options
-	// The paths on which the run saw every violation, and so can tell that one is gone.
-	complete := o.Paths
-	if o.Changed || o.From != "" {
-		complete = nil
+// applyBaseline settles the report, too. baseline may be nil.
+func (c *Checker) applyBaseline(baseline *config.Baseline, report *result.Report, complete []string) error {
+	defer report.Settle()
+	if baseline == nil {
+		return nil
 	}
+	o := c.options
 	if o.UpdateBaseline {
 		entries, err := baseline.Update(report.Violations, complete)
 		if err != nil {

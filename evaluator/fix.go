@@ -6,8 +6,6 @@ import (
 	"slices"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/fix"
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/pipeline"
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/source"
 	"github.com/crdpolicy/crdpolicy/evaluator/result"
 )
 
@@ -58,19 +56,21 @@ func (f *Fixes) Write() error {
 // Fix mends the findings that it can mend without changing behaviour or bringing an error on any target.
 // It writes nothing until Write is called.
 func Fix(ctx context.Context, options Options) (fixes *Fixes, err error) {
-	s, err := openSession(ctx, options)
+	options.From = ""
+	c, err := Open(options)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, s.close()) }()
-	switch paths := s.options.Paths; {
+	s := c.begin(Input{})
+	defer c.end(s, &err)
+	switch paths := s.Reading.Paths; {
 	case len(paths) == 0:
 		return nil, errors.New("nothing to fix: name a path, such as . for this folder")
 	case slices.Contains(paths, "-"):
 		return nil, errors.New("fix edits files, and cannot take standard input")
 	}
 
-	done, err := fix.Run(ctx, fixHost{s})
+	done, err := fix.Run(ctx, s)
 	if err != nil {
 		return nil, err
 	}
@@ -89,33 +89,10 @@ func Fix(ctx context.Context, options Options) (fixes *Fixes, err error) {
 		}
 	}
 
-	baseline, err := s.loadBaseline()
+	baseline, err := c.loadBaseline()
 	if err == nil && baseline != nil {
 		fixes.Remaining.Violations, _ = baseline.Filter(fixes.Remaining.Violations, nil)
 	}
 	fixes.Remaining.Settle()
 	return fixes, err
-}
-
-// fixHost evaluates under a session's settings.
-type fixHost struct{ *session }
-
-func (h fixHost) Evaluate(ctx context.Context, overlay map[string][]byte, observe func(*pipeline.Verdict)) (*source.Source, *result.Report, error) {
-	options := h.inputs()
-	options.Overlay = overlay
-	inputs, err := h.open(ctx, options)
-	if err != nil {
-		return nil, nil, err
-	}
-	job := h.job(inputs.Units())
-	job.Nearby, job.Observe = inputs.Definitions(), observe
-	report, err := h.run(ctx, job)
-	if err == nil && report.Summary.Objects+report.Summary.Suppressed+len(report.Violations)+len(report.Unchecked) == 0 {
-		err = noManifest(options.Paths)
-	}
-	return inputs, report, err
-}
-
-func (h fixHost) Open(ctx context.Context, folder string, overlay map[string][]byte) (*source.Source, error) {
-	return h.open(ctx, source.Options{Paths: []string{folder}, Overlay: overlay})
 }

@@ -2,9 +2,10 @@ package evaluator
 
 import (
 	"context"
-	"errors"
 
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/fix"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/matrix"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/session"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
 	"github.com/crdpolicy/crdpolicy/evaluator/result"
 )
@@ -12,30 +13,33 @@ import (
 // Matrix tells which targets take the manifests. With no Targets it tries every release of Kubernetes,
 // whatever the settings name.
 func Matrix(ctx context.Context, options Options) (grid *result.Matrix, err error) {
-	if len(options.Targets) == 0 {
+	if options.From = ""; len(options.Targets) == 0 {
 		options.Targets = target.KubernetesNames()
 	}
-	s, err := openSession(ctx, options)
+	c, err := Open(options)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, s.close()) }()
+	s := c.begin(Input{})
+	defer c.end(s, &err)
 
-	reading := s.inputs()
-	reading.Bases = true
-	inputs, err := s.open(ctx, reading)
+	s.Reading.Bases = true
+	_, outcomes, err := s.Creates(ctx, s.Reading)
 	if err != nil {
 		return nil, err
 	}
-	tally := matrix.New(s.targets)
-	job := s.job(inputs.Units())
-	job.Observe = tally.Observe
-	report, err := s.run(ctx, job)
-	if err != nil {
-		return nil, err
+	run, tally := s.NewRun(), matrix.New(s.Targets)
+	for outcome, err := range outcomes {
+		if err != nil {
+			return nil, err
+		}
+		fix.Mark(outcome)
+		run.Record(outcome)
+		tally.Add(outcome)
 	}
-	if report.Summary.Objects+report.Summary.Suppressed+len(report.Violations)+len(report.Unchecked) == 0 {
-		return nil, noManifest(s.options.Paths)
+	report, _ := run.Finish()
+	if err := session.NeedManifest(report, s.Reading.Paths); err != nil {
+		return nil, err
 	}
 	return tally.Matrix(report), nil
 }

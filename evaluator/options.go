@@ -1,5 +1,8 @@
 // Package evaluator tells what a release of Kubernetes will do with manifests, without a cluster.
-// It has one function for each command of crdpolicy.
+// It has one function for each command of crdpolicy, and a Checker for repeated use.
+//
+// Charts and kustomizations are built in a second process of the calling program, which this package takes over
+// while it is initialised. Only so can a build that never ends be stopped.
 package evaluator
 
 import (
@@ -25,12 +28,20 @@ type Options struct {
 	Policies []string
 	// Values, Set and APIVersions are what Helm's flags of those names take.
 	Values, Set, APIVersions []string
+	// ReleaseName and Namespace are those of a chart that nothing in the tree installs.
+	ReleaseName, Namespace string
+	// Apply is "client" or "server", for the objects whose way to apply the tree does not decide.
+	Apply string
+	// Clusters picks some of those in a GitOps tree.
+	Clusters []string
+	// BuildTimeout bounds the build of one chart or kustomization. It is 45 seconds unless set.
+	BuildTimeout time.Duration
 	// Changed says that Paths are the files of a commit: what uses them is checked, as from the repository's root.
 	Changed bool
 
 	// ConfigFile is the path of a .crdpolicy.yaml, such as FindConfig gives. It fills the options that are empty.
 	ConfigFile string
-	// Baseline is the path of a file of known findings, which UpdateBaseline writes anew. Only Eval reads these and From.
+	// Baseline is the path of a file of known findings, which UpdateBaseline writes anew. Only Eval reads From.
 	Baseline       string
 	UpdateBaseline bool
 	// From is the target that an upgrade starts on. What is already so there is left out.

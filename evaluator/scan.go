@@ -11,9 +11,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/cluster"
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/engine"
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/filter"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/pipeline"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/request"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/snapshot"
 	"github.com/crdpolicy/crdpolicy/evaluator/result"
 )
 
@@ -32,45 +33,57 @@ func Scan(ctx context.Context, options Options, reach Cluster, namespace string)
 		return nil, err
 	}
 	var notices []string
-	s, err := openPathless(ctx, options)
+	c, err := openPathless(options)
 	if errors.Is(err, errNoTarget) {
 		if options.Targets, notices, err = nextTarget(ctx, live); err == nil {
-			s, err = openPathless(ctx, options)
+			c, err = openPathless(options)
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, s.close()) }()
+	s := c.begin(Input{})
+	defer c.end(s, &err)
 
-	scan, err := live.Scan(ctx, namespace, s.targets[0])
+	scan, err := live.Scan(ctx, namespace, s.Targets[0])
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, scan.Close()) }()
 
-	job := s.job(scan.Units(ctx))
-	job.Supplied, job.Stored = scan.Definitions(ctx, job.Supplied), true
-	configured := job.Keep
-	job.Keep = func(v *result.Violation, f *engine.Finding, d *manifest.Document, t *target.Target) bool {
-		kept := cluster.Keep(v, f, d, t) && configured(v, f, d, t)
-		v.Fixable = false // there is no file to mend
-		return kept
+	inputs, err := s.Inputs(ctx, scan.Builds(ctx))
+	if err != nil {
+		return nil, err
 	}
-	s.notices = append(s.notices, notices...)
-	return s.run(ctx, job)
+	inputs.Supplied = scan.Definitions(ctx, inputs.Supplied)
+	taken, err := snapshot.Take(ctx, inputs)
+	if err != nil {
+		return nil, err
+	}
+	s.Notices = append(s.Notices, notices...)
+	run := s.NewRun()
+	for outcome, err := range pipeline.Run(ctx, s.Judge(taken), taken.Requests(ctx, request.Existing)) {
+		if err != nil {
+			return nil, err
+		}
+		filter.Blame(outcome)
+		run.Record(outcome)
+	}
+	report, _ = run.Finish()
+	return report, nil
 }
 
-// openPathless opens a session for a command that reads no paths, so that the targets set for certain paths do not apply.
-func openPathless(ctx context.Context, options Options) (*session, error) {
-	s, err := openSession(ctx, options)
-	if err != nil || s.pathTargets == nil {
-		return s, err
+// openPathless is Open for a command that reads no paths, so that the targets set for certain paths do not apply.
+func openPathless(options Options) (*Checker, error) {
+	options.From = ""
+	c, err := Open(options)
+	if err != nil || c.groupTargets == nil {
+		return c, err
 	}
-	if s.targets, s.pathTargets = s.pathTargets[0], nil; len(s.targets) == 0 {
-		return nil, errors.Join(errNoTarget, s.close())
+	if c.targets, c.groupTargets = c.groupTargets[0], nil; len(c.targets) == 0 {
+		return nil, errNoTarget
 	}
-	return s, nil
+	return c, nil
 }
 
 // nextTarget names the release that a cluster upgrades to, of its own distribution.

@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/config"
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/source"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/discover"
 )
 
 // FindConfig gives the .crdpolicy.yaml of a folder or of its nearest parent within the repository, or "" if there is none.
@@ -17,6 +18,9 @@ func FindConfig(dir string) (string, error) {
 
 // loadSettings reads the settings file, and fills from it the options that are empty. Targets are left to resolveTargets.
 func loadSettings(o Options) (Options, *config.Config, error) {
+	if err := config.CheckMethod(o.Apply); err != nil {
+		return o, nil, err
+	}
 	if o.ConfigFile == "" {
 		return o, &config.Config{}, nil
 	}
@@ -27,6 +31,8 @@ func loadSettings(o Options) (Options, *config.Config, error) {
 	o.ClientVersion = cmp.Or(o.ClientVersion, c.ClientVersion)
 	o.FeatureGates = cmp.Or(o.FeatureGates, config.Switches(c.FeatureGates))
 	o.RuntimeConfig = cmp.Or(o.RuntimeConfig, config.Switches(c.RuntimeConfig))
+	stated, _ := time.ParseDuration(c.BuildTimeout) // Load has checked it, and none is zero.
+	o.BuildTimeout = cmp.Or(o.BuildTimeout, stated)
 	o.Baseline = cmp.Or(o.Baseline, c.Baseline)
 	o.CRDs, o.Policies, o.APIVersions = orElse(o.CRDs, c.CRDs), orElse(o.Policies, c.Policies), orElse(o.APIVersions, c.APIVersions)
 	if !o.Changed {
@@ -42,21 +48,12 @@ func orElse(given, otherwise []string) []string {
 	return otherwise
 }
 
-// ignores reports whether the settings ignore a path, and the caller has not asked for it outright.
-func (s *session) ignores(path string) bool {
-	return s.settings.Ignores(path) && !s.settings.Under(s.askedFor, path)
-}
-
-// leavesOut says what a walk passes by. The hook walks the whole repository, and must agree with a run on the settings' paths.
-func (s *session) leavesOut(path string, dir bool) bool {
-	return s.ignores(path) || s.options.Changed && s.settings.Outside(path, dir)
-}
-
-func (s *session) valueSets(chart string) []source.ValueSet {
-	byName := s.settings.ValueSets(chart)
-	var sets []source.ValueSet
+func (c *Checker) valueSets(chart string) []discover.ValueSet {
+	byName := c.settings.ValueSets(chart)
+	var sets []discover.ValueSet
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		sets = append(sets, source.ValueSet{Name: name, Files: byName[name].Files, Set: byName[name].Set})
+		set := byName[name]
+		sets = append(sets, discover.ValueSet{Name: name, Files: set.Files, Set: set.Set, ReleaseName: set.ReleaseName, Namespace: set.Namespace})
 	}
 	return sets
 }

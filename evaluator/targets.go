@@ -6,67 +6,67 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/source"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/config"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
 )
 
 var errNoTarget = errors.New("no target: name one with -b, such as -b latest, or under targets in .crdpolicy.yaml")
 
 // resolveTargets takes the targets from the options or, if they name none, from the settings.
-func (s *session) resolveTargets() error {
-	if len(s.options.Targets) > 0 {
-		return s.resolve(s.options.Targets)
+func (c *Checker) resolveTargets() error {
+	if len(c.options.Targets) > 0 {
+		return c.resolve(c.options.Targets)
 	}
 
-	s.options.Targets = s.settings.Targets
-	if len(s.options.Targets) == 0 && s.options.Changed {
+	c.options.Targets = c.settings.Targets
+	if len(c.options.Targets) == 0 && c.options.Changed {
 		// A hook that was given nothing is still of use.
-		s.options.Targets = []string{"latest"}
-		s.notices = append(s.notices, "no target is set, so the latest release was taken; name yours in .crdpolicy.yaml")
+		c.options.Targets = []string{"latest"}
+		c.notices = append(c.notices, "no target is set, so the latest release was taken; name yours in .crdpolicy.yaml")
 	}
-	// The specs of each override, after those of the paths that none matches. An upgrade is that of one cluster.
-	groups := [][]string{s.options.Targets}
-	if s.options.From == "" {
-		for _, override := range s.settings.Overrides {
-			groups = append(groups, override.Targets)
-		}
+	// An upgrade is that of one cluster.
+	groups := []config.TargetGroup{{Key: "targets", Targets: c.options.Targets}}
+	if c.options.From == "" {
+		groups = append(groups, c.settings.TargetGroups()...)
 	}
-	all := slices.Concat(groups...)
+	var all []string
+	for _, group := range groups {
+		all = append(all, group.Targets...)
+	}
 	if len(all) == 0 {
 		return errNoTarget
 	}
-	failure := s.resolve(all)
-	if failure == nil && len(all) == len(s.options.Targets) {
+	failure := c.resolve(all)
+	if failure == nil && len(all) == len(c.options.Targets) {
 		return nil
 	}
 
 	// Taking the groups one by one also finds the line of a mistake.
-	s.pathTargets = make([][]*target.Target, len(groups))
-	for i, specs := range groups {
+	c.groupTargets = make([][]*target.Target, len(groups))
+	for i, group := range groups {
 		var err error
-		if s.pathTargets[i], err = s.among(specs); err != nil && i == 0 {
-			return s.settings.At("targets", err)
-		} else if err != nil {
-			return s.settings.At(fmt.Sprintf("overrides[%d].targets", i-1), err)
+		if c.groupTargets[i], err = c.among(group.Targets); err != nil {
+			return c.settings.At(group.Key, err)
 		}
 	}
 	return failure
 }
 
-// resolve sets the session's targets. It takes them all at once, since a gate need only exist on one of them.
-func (s *session) resolve(specs []string) (err error) {
-	s.targets, err = target.Resolve(specs, target.Options{
-		ClientVersion: s.options.ClientVersion, FeatureGates: s.options.FeatureGates, RuntimeConfig: s.options.RuntimeConfig,
+// resolve sets the targets. It takes them all at once, since a gate need only exist on one of them.
+func (c *Checker) resolve(specs []string) (err error) {
+	c.targets, err = target.Resolve(specs, target.Options{
+		ClientVersion: c.options.ClientVersion, FeatureGates: c.options.FeatureGates, RuntimeConfig: c.options.RuntimeConfig,
 	})
 	return err
 }
 
-// among gives those of the session's targets that the specs name.
-func (s *session) among(specs []string) ([]*target.Target, error) {
+// among gives those of the targets that the specs name.
+func (c *Checker) among(specs []string) ([]*target.Target, error) {
 	var names []string
 	for _, spec := range specs {
 		// A bundle whose name is taken goes by its path.
-		if path := filepath.Clean(spec); slices.ContainsFunc(s.targets, func(t *target.Target) bool { return t.Name == path }) {
+		if path := filepath.Clean(spec); slices.ContainsFunc(c.targets, func(t *target.Target) bool { return t.Name == path }) {
 			names = append(names, path)
 			continue
 		}
@@ -78,24 +78,24 @@ func (s *session) among(specs []string) ([]*target.Target, error) {
 			names = append(names, t.Name)
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(s.targets), func(t *target.Target) bool { return !slices.Contains(names, t.Name) }), nil
+	return slices.DeleteFunc(slices.Clone(c.targets), func(t *target.Target) bool { return !slices.Contains(names, t.Name) }), nil
 }
 
-// targetsFor gives the targets that the settings name for a path.
-func (s *session) targetsFor(path string) []*target.Target {
-	return s.pathTargets[1+s.settings.TargetsOverride(path)]
-}
-
-// withTargets ends the units with an error at the first for which the settings name no target.
-func (s *session) withTargets(units source.Units) source.Units {
-	return func(yield func(source.Unit, error) bool) {
-		for unit, err := range units {
-			if err == nil && len(s.targetsFor(unit.Path)) == 0 {
-				err = fmt.Errorf("%s: %w", unit.Path, errNoTarget)
-			}
-			if !yield(unit, err) {
-				return
-			}
-		}
+// targetsFor gives the targets that the settings name for a build, and none for a cluster that was not asked for.
+func (c *Checker) targetsFor(build *render.Build) ([]*target.Target, error) {
+	switch {
+	case len(c.options.Clusters) > 0 && !slices.Contains(c.options.Clusters, build.Cluster):
+		return nil, nil
+	case c.groupTargets == nil:
+		return c.targets, nil
 	}
+	targets := c.groupTargets[1+c.settings.TargetGroupOf(build.Path, build.Cluster)]
+	switch {
+	case len(targets) > 0:
+		return targets, nil
+	case build.Cluster == "" && len(c.settings.Clusters) > 0:
+		// What no cluster is known to receive may be meant for any.
+		return c.targets, nil
+	}
+	return nil, fmt.Errorf("%s: %w", build.Path, errNoTarget)
 }

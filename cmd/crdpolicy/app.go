@@ -40,7 +40,7 @@ func newApp(stdout, stderr io.Writer) *cli.App {
 	for _, command := range commands {
 		app.Commands = append(app.Commands, command())
 	}
-	order := []string{"eval", "matrix", "fix", "diff", "scan", "bundle", "rules", "completion"}
+	order := []string{"eval", "diff", "matrix", "render", "fetch", "fix", "scan", "bundle", "rules", "completion"}
 	slices.SortStableFunc(app.Commands, func(a, b *cli.Command) int {
 		return slices.Index(order, a.Name) - slices.Index(order, b.Name)
 	})

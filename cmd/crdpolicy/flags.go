@@ -36,6 +36,10 @@ func inputFlags() []cli.Flag {
 		&cli.StringSliceFlag{Name: "values", TakesFile: true, KeepSpace: true, Usage: "render charts with the values in `FILE`"},
 		&cli.StringSliceFlag{Name: "set", KeepSpace: true, Usage: "render charts with `KEY=VALUE`"},
 		&cli.StringSliceFlag{Name: "api-versions", Usage: "tell charts that the cluster also serves `API`"},
+		&cli.StringFlag{Name: "release-name", Usage: "render charts as the release `NAME`"},
+		&cli.StringFlag{Name: "namespace", Aliases: []string{"n"}, Usage: "render charts for `NAMESPACE`"},
+		&cli.StringFlag{Name: "apply", Usage: "apply files and charts on this `SIDE`: client or server"},
+		&cli.StringSliceFlag{Name: "cluster", Usage: "of a GitOps tree, take only the cluster `NAME`"},
 	}
 }
 
@@ -57,6 +61,10 @@ func options(c *cli.Context) (evaluator.Options, error) {
 		Values:        c.StringSlice("values"),
 		Set:           c.StringSlice("set"),
 		APIVersions:   commaSeparated(c.StringSlice("api-versions")),
+		ReleaseName:   c.String("release-name"),
+		Namespace:     c.String("namespace"),
+		Apply:         c.String("apply"),
+		Clusters:      commaSeparated(c.StringSlice("cluster")),
 		Stdin:         newStdin(c.Context),
 	}
 	var err error

@@ -24,6 +24,7 @@ crdpolicy matrix .
 crdpolicy matrix -b k8s-1.29..latest -o markdown ./chart`,
 		Flags: slices.Concat(targetFlags(), inputFlags(), []cli.Flag{
 			outputFlag("text", "markdown", "json"),
+			failOnUncheckedFlag(),
 			&cli.BoolFlag{Name: "verbose", Usage: "list every finding that ends a range, not just the first"},
 		}),
 		Action: matrix,
@@ -49,7 +50,9 @@ func matrix(c *cli.Context) error {
 	}
 	printNotices(c, grid.Notices)
 
-	failing := len(slices.DeleteFunc(slices.Clone(grid.Targets), func(t result.TargetCounts) bool { return t.Errors == 0 }))
+	failing := len(slices.DeleteFunc(slices.Clone(grid.Targets), func(t result.TargetCounts) bool {
+		return t.Errors == 0 && (t.Unchecked == 0 || !c.Bool("fail-on-unchecked"))
+	}))
 	if failing == len(grid.Targets) || failing > 0 && len(o.Targets) > 0 {
 		return errFindings
 	}

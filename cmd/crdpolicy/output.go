@@ -22,9 +22,13 @@ func reportFlags() []cli.Flag {
 	return []cli.Flag{
 		outputFlag(report.Names()...),
 		choiceFlag(cli.StringFlag{Name: "fail-on", Usage: "exit with 1 on findings of this `LEVEL` or worse"}, failLevels()),
-		&cli.BoolFlag{Name: "fail-on-unchecked", Usage: "exit with 1 if an object could not be judged"},
+		failOnUncheckedFlag(),
 		&cli.BoolFlag{Name: "verbose", Usage: "list everything that text and markdown would sum up"},
 	}
+}
+
+func failOnUncheckedFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "fail-on-unchecked", Usage: "exit with 1 if an object could not be judged"}
 }
 
 // outputFlag is -o, with the first of the formats as its default.

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/result"
 )
@@ -73,14 +74,26 @@ func foldNeighbours(violations []result.Violation) []finding {
 	return findings
 }
 
-func withoutTarget(v result.Violation) result.Violation {
-	v.Bundle, v.Excerpt, v.Message, v.Fix = "", "", untitled(v.Message), untitled(v.Fix)
-	return v
+// likeness is what two violations of one rule and place must share to be one finding.
+type likeness struct {
+	object                                result.Object
+	effect                                result.Effect
+	severity                              result.Severity
+	path, message, fix, first, where, how string
 }
 
-func withoutOrigin(f finding) result.Violation {
-	f.Origin, f.Excerpt, f.Bundle = "", "", targetRanges(f.targets)
-	return f.Violation
+func likenessOf(v *result.Violation) likeness {
+	return likeness{v.Object, v.Effect, v.Severity, v.Path, v.Message, v.Fix, v.FirstAffected, strings.Join(v.Clusters, ","), v.Origin}
+}
+
+func withoutTarget(v result.Violation) likeness {
+	v.Message, v.Fix = untitled(v.Message), untitled(v.Fix)
+	return likenessOf(&v)
+}
+
+func withoutOrigin(f finding) likeness {
+	f.Origin = targetRanges(f.targets)
+	return likenessOf(&f.Violation)
 }
 
 // gap is one thing that could not be judged, with all the targets on which that was so. Its own Bundle is empty.
@@ -91,9 +104,8 @@ type gap struct {
 
 func foldUnchecked(unchecked []result.Unchecked) []gap {
 	var gaps []gap
-	for _, same := range groupBy(unchecked, func(u result.Unchecked) result.Unchecked {
-		u.Bundle, u.Reason = "", untitled(u.Reason)
-		return u
+	for _, same := range groupBy(unchecked, func(u result.Unchecked) likeness {
+		return likeness{object: u.Object, message: untitled(u.Reason), where: place(u.File, u.Line, 0)}
 	}) {
 		joined := gap{Unchecked: same[0]}
 		var reasons []string

@@ -13,16 +13,28 @@ import (
 // rowsShown keeps a table to what a comment on a pull request has room for, unless the format is verbose.
 const rowsShown = 100
 
+// commentSize leaves room for headings within the 65,536 characters that GitHub takes in a comment.
+const commentSize = 60_000
+
+func (m markdownFormat) fits(out *strings.Builder, more int) bool {
+	return m.Verbose || out.Len()+more <= commentSize
+}
+
 // markdownFormat writes tables for a job summary or a comment.
 type markdownFormat struct{ Options }
 
 func (m markdownFormat) Write(w io.Writer, report *result.Report) error {
 	var out strings.Builder
 	out.WriteString("## crdpolicy\n\n")
+	if report.Changes != nil && report.Summary.Errors > 0 {
+		out.WriteString("**This change does not deploy safely.**\n\n")
+	} else if report.Changes != nil {
+		out.WriteString("**Nothing that was judged stops this change.**\n\n")
+	}
 	for _, t := range tallies(report) {
 		fmt.Fprintf(&out, "- **%s**: %s\n", inert.Markdown(targetRanges(t.targets)), t.counts())
 	}
-	fmt.Fprintf(&out, "\n%s\n", coverage(report.Summary))
+	fmt.Fprintf(&out, "\n%s\n", joinPresent(" ", changeCounts(report.Changes), coverage(report.Summary)))
 
 	for _, findings := range byRelease(fold(report.Violations)) {
 		title := "Violations"
@@ -48,6 +60,8 @@ func (m markdownFormat) Write(w io.Writer, report *result.Report) error {
 		fmt.Fprintf(&out, "\n%s\n", crdAdvice)
 	}
 
+	m.writeChanges(&out, report.Changes)
+
 	for _, notice := range report.Notices {
 		fmt.Fprintf(&out, "\nNote: %s\n", inert.Markdown(notice))
 	}
@@ -61,7 +75,7 @@ func (m markdownFormat) table(out *strings.Builder, title string, columns []stri
 	}
 	fmt.Fprintf(out, "\n### %s\n\n| %s |\n|%s\n", inert.Markdown(title), strings.Join(columns, " | "), strings.Repeat(" --- |", len(columns)))
 	for i, row := range rows {
-		if i == rowsShown && !m.Verbose {
+		if i == rowsShown && !m.Verbose || !m.fits(out, 2*len(strings.Join(row, " | "))+commentSize/4) {
 			fmt.Fprintf(out, "\n… and %d more (`--verbose` shows all).\n", len(rows)-i)
 			return
 		}

@@ -27,7 +27,7 @@ func WriteMatrix(w io.Writer, format string, matrix *result.Matrix, options Opti
 }
 
 const (
-	matrixLegend = "yes: installs whole. drops: installs, but a field is lost. no: refused by the server or the client."
+	matrixLegend = "yes: installs whole. drops: installs, but a field is lost. no: refused by the server or the client. unknown: nothing was judged."
 	commonTitle  = "On every release, and left out of the ranges"
 	// commonShown is how many common faults are listed without --verbose.
 	commonShown = 10
@@ -35,6 +35,7 @@ const (
 
 var supportSpans = map[result.Support]span{
 	result.Clean: {green, "yes"}, result.Installs: {yellow, "drops"}, result.Refused: {red, "no"}, result.Skipped: {faint, "-"},
+	result.Unknown: {yellow, "unknown"},
 }
 
 func (g *grid) writeText(p *page) {

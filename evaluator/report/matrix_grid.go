@@ -91,6 +91,9 @@ func summarise(row result.Row, verbose bool) rowSummary {
 	if clean != installs {
 		summary.verdict += "; clean on " + clean
 	}
+	if len(row.Installs) == 0 && slices.Contains(row.Support, result.Unknown) {
+		summary.verdict = "not known to install on any release"
+	}
 	if row.HasCommon {
 		summary.verdict += ", apart from the faults of every release"
 	}

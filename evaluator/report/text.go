@@ -37,6 +37,8 @@ func (t textFormat) Write(w io.Writer, report *result.Report) error {
 		}
 	}
 	t.writeUnchecked(p, report)
+	t.writePassedOver(p, report.PassedOver)
+	t.writeChanges(p, report.Changes)
 	writeSummary(p, report, findings)
 	return p.out.Flush()
 }
@@ -159,6 +161,21 @@ func (t textFormat) writeUnchecked(p *page, report *result.Report) {
 	p.line()
 }
 
+func (t textFormat) writePassedOver(p *page, passed []result.PassedOver) {
+	if !t.Verbose || len(passed) == 0 {
+		return
+	}
+	p.line(span{bold, "Passed over"})
+	p.line()
+	for _, same := range groupBy(passed, func(one result.PassedOver) string { return one.Reason }) {
+		p.paragraph(span{plain, "  "}, span{plain, same[0].Reason})
+		for _, one := range same {
+			p.line(span{plain, "    "}, span{cyan, place(one.File, one.Line, 0)})
+		}
+	}
+	p.line()
+}
+
 // byReason groups the groups of byKind, and puts the reason with the most gaps first.
 func byReason(gaps []gap, all []string) [][][]gap {
 	counts := map[string]int{}
@@ -221,7 +238,7 @@ func writeSummary(p *page, report *result.Report, findings []finding) {
 		}
 		p.line(span{bold, targetRanges(t.targets) + ": "}, span{tone, t.counts()})
 	}
-	p.paragraph(span{}, span{plain, coverage(report.Summary)})
+	p.paragraph(span{}, span{plain, joinPresent(" ", changeCounts(report.Changes), coverage(report.Summary))})
 
 	mendable := 0
 	for i := range findings {

@@ -33,7 +33,18 @@ func (f *finding) subject() string {
 	if len(f.origins) > 0 {
 		subject = joinPresent(" ", subject, "("+strings.Join(f.origins, "; ")+")")
 	}
-	return subject
+	return joinPresent(" in ", subject, clusterNames(f.Clusters))
+}
+
+// clusterNames gives "cluster a" or "clusters a and b".
+func clusterNames(clusters []string) string {
+	switch len(clusters) {
+	case 0:
+		return ""
+	case 1:
+		return "cluster " + clusters[0]
+	}
+	return "clusters " + series(clusters)
 }
 
 // sentences tells the whole finding, for the formats that have one field for it.
@@ -130,7 +141,7 @@ func coverage(summary result.Summary) string {
 		parts = append(parts, counted(summary.Suppressed, "finding")+" suppressed")
 	}
 	if summary.PassedOver > 0 {
-		parts = append(parts, counted(summary.PassedOver, "non-manifest")+" passed over")
+		parts = append(parts, strconv.Itoa(summary.PassedOver)+" passed over")
 	}
 	return strings.Join(parts, "; ") + "."
 }

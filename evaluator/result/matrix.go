@@ -28,6 +28,7 @@ const (
 	Clean    Support = "clean"    // installs, and nothing is dropped
 	Installs Support = "installs" // kubectl and Helm succeed with their validation on, but a field is lost
 	Refused  Support = "refused"  // by the server or by the client
+	Unknown  Support = "unknown"  // nothing of it could be judged
 	Skipped  Support = "skipped"  // the configuration gives the row other targets
 )
 

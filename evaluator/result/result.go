@@ -58,6 +58,8 @@ type Violation struct {
 	Object Object `json:"object"`
 	// Origin says what made the object, if not the file alone: a set of chart values, an overlay, a field manager.
 	Origin string `json:"origin,omitempty"`
+	// Clusters names those of a GitOps tree that receive the object.
+	Clusters []string `json:"clusters,omitempty"`
 	// Fixable says that `crdpolicy fix` knows a mend for this.
 	Fixable bool `json:"fixable,omitempty"`
 	// FirstAffected is the first target of an upgrade on which this appears.
@@ -75,6 +77,16 @@ type Unchecked struct {
 	Reason string `json:"reason"`
 	// NeedsCRD says that supplying the kind's CRD would get the object judged.
 	NeedsCRD bool `json:"needsCRD,omitempty"`
+	// Clusters names those of a GitOps tree that receive the object.
+	Clusters []string `json:"clusters,omitempty"`
+}
+
+// PassedOver is a file, or a document in one, that is not meant for a cluster.
+type PassedOver struct {
+	File string `json:"file"`
+	// Line is 0 for a whole file or folder.
+	Line   int    `json:"line"`
+	Reason string `json:"reason"`
 }
 
 // Summary counts files and objects once, and findings once for each target.
@@ -86,6 +98,8 @@ type Summary struct {
 	Unchecked int `json:"unchecked"`
 	// Judged counts the objects that are unchecked on no target.
 	Judged int `json:"judged"`
+	// NotJudged counts the other objects.
+	NotJudged int `json:"notJudged"`
 	// PassedOver counts files and documents that are not manifests.
 	PassedOver int `json:"passedOver"`
 	// Suppressed counts findings hidden by an exception, an ignore comment or the baseline.
@@ -96,9 +110,12 @@ type Summary struct {
 type Report struct {
 	SchemaVersion int `json:"schemaVersion"`
 	// Bundles names the targets of the run, in order.
-	Bundles    []string    `json:"bundles"`
-	Violations []Violation `json:"violations"`
-	Unchecked  []Unchecked `json:"unchecked"`
+	Bundles    []string     `json:"bundles"`
+	Violations []Violation  `json:"violations"`
+	Unchecked  []Unchecked  `json:"unchecked"`
+	PassedOver []PassedOver `json:"passedOver"`
+	// Changes says what a diff does to each object. It is nil in the report of any other command.
+	Changes []Change `json:"changes,omitzero"`
 	// Notices are remarks on the run itself, such as an exception that matches nothing.
 	Notices []string `json:"notices"`
 	Summary Summary  `json:"summary"`
@@ -111,6 +128,7 @@ func (r *Report) Settle() {
 	r.SchemaVersion = SchemaVersion
 	r.Bundles, r.Notices = orEmpty(r.Bundles), orEmpty(r.Notices)
 	r.Violations, r.Unchecked = orEmpty(r.Violations), orEmpty(r.Unchecked)
+	r.PassedOver = orEmpty(r.PassedOver)
 
 	rank := make(map[string]int, len(r.Bundles))
 	for i, name := range r.Bundles {
@@ -130,6 +148,9 @@ func (r *Report) Settle() {
 			a.Object.compare(b.Object), cmp.Compare(a.Reason, b.Reason),
 		)
 	})
+
+	slices.SortStableFunc(r.PassedOver, func(a, b PassedOver) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
+	slices.SortStableFunc(r.Changes, func(a, b Change) int { return cmp.Or(a.Object.compare(b.Object), cmp.Compare(a.File, b.File)) })
 
 	r.Summary.Errors, r.Summary.Warnings, r.Summary.Unchecked = 0, 0, len(r.Unchecked)
 	for i := range r.Violations {

@@ -3,7 +3,7 @@ package lib.crdpolicy.changes_test
 import data.lib.crdpolicy.changes
 
 # The input for a change of a CRD's spec, each side laid over a CRD with one version. The tests of the rules use it too.
-of_spec(old, new) := {"object": _crd(new), "facts": {"previous": _crd(old)}, "target": _target}
+of_spec(old, new) := {"object": _crd(new), "old": _crd(old), "target": _target}
 
 # The input for a change of the field x.
 of_field(old, new) := of_spec(_with_root({"properties": {"x": old}}), _with_root({"properties": {"x": new}}))

@@ -8,7 +8,7 @@ import data.lib.crdpolicy.stored_crd
 
 # METADATA
 # description: The edition in the cluster.
-old := _edition(host.facts.previous)
+old := _edition(host.old)
 
 # METADATA
 # description: The edition that replaces it. Paths lead into this one.
@@ -63,7 +63,7 @@ _keeps_unknown(crd) if {
 
 # METADATA
 # description: The versions that the cluster is known to hold objects in.
-stored := {name | some name, version in old.versions; version.storage} | {name | some name in host.facts.previous.status.storedVersions}
+stored := {name | some name, version in old.versions; version.storage} | {name | some name in host.old.status.storedVersions}
 
 # METADATA
 # description: The versions that clients use before and after, as [old, new].

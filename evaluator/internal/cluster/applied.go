@@ -36,7 +36,7 @@ func (s *Scan) addRelease(p *page, record object) error {
 				o.SetNamespace(record.GetNamespace())
 			}
 			s.released[s.inRelease(name, o)] = true
-			if err := p.add(o, provenance{Origin: origin}); err != nil {
+			if err := p.add(o, manifest.Authorship{Origin: origin}); err != nil {
 				return err
 			}
 		}
@@ -91,18 +91,18 @@ func (s *Scan) addObject(ctx context.Context, p *page, r resource, o object) err
 	return p.add(applied, from)
 }
 
-func (s *Scan) asApplied(ctx context.Context, r resource, o object) (object, provenance, error) {
+func (s *Scan) asApplied(ctx context.Context, r resource, o object) (object, manifest.Authorship, error) {
 	author, applied := s.controlPlane.author(o), lastApplied(o)
 	switch {
 	case applied != nil && (author == nil || !author.content):
-		return applied, provenance{Origin: "last-applied annotation"}, nil
+		return applied, manifest.Authorship{Origin: "last-applied annotation"}, nil
 	case author == nil:
-		return WithoutBookkeeping(o), provenance{Origin: "no writer on record", Stored: true, VersionUnknown: true}, nil
+		return WithoutBookkeeping(o), manifest.Authorship{Origin: "no writer on record", Stored: true, VersionUnknown: true}, nil
 	case applied != nil && author.applied:
-		return applied, provenance{Origin: "last-applied annotation of field manager " + author.manager}, nil
+		return applied, manifest.Authorship{Origin: "last-applied annotation of field manager " + author.manager}, nil
 	}
 
-	from := provenance{Origin: "field manager " + author.manager, Stored: true}
+	from := manifest.Authorship{Origin: "field manager " + author.manager, Stored: true}
 	if author.apiVersion == r.apiVersion {
 		return WithoutBookkeeping(o), from, nil
 	}
@@ -129,5 +129,5 @@ func addStoredVersions(p *page, crd object) error {
 	o := outline(crd, crd.GetAPIVersion())
 	o.SetUID(crd.GetUID())
 	o.Object["spec"], o.Object["status"] = map[string]any{"versions": versions}, map[string]any{"storedVersions": stored}
-	return p.add(o, provenance{Origin: "the CRD's status", Only: "status.storedVersions"})
+	return p.add(o, manifest.Authorship{Origin: "the CRD's status", Only: "status.storedVersions"})
 }

@@ -11,6 +11,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
+
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
 )
 
 func objectOf(t *testing.T, text string) object {
@@ -66,7 +68,7 @@ func TestNoValueOfASecretIsSpooled(t *testing.T) {
 		`{kind: Secret, metadata: {annotations: {copy: hunter2}}, data: {tls.key: hunter2}, stringData: {a: hunter2, b: [hunter2]}}`,
 		`{kind: Secret, data: hunter2}`,
 	} {
-		if err := p.add(objectOf(t, text), provenance{}); err != nil {
+		if err := p.add(objectOf(t, text), manifest.Authorship{}); err != nil {
 			t.Fatal(err)
 		}
 	}

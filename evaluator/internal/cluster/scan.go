@@ -9,7 +9,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/source"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/spool"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
 	"github.com/crdpolicy/crdpolicy/evaluator/result"
 )
@@ -21,7 +23,7 @@ type Scan struct {
 	controlPlane controlPlane
 	versions     []groupVersion
 	resources    []resource
-	spool        *spool
+	spool        spool.Spool
 
 	// released holds the objects of the Helm releases that were read, which need no second look.
 	released map[releasedObject]bool
@@ -45,44 +47,41 @@ func (c *Cluster) Scan(ctx context.Context, namespace string, t *target.Target) 
 		return nil, err
 	}
 	s.resources = listable(s.versions)
-	if s.spool, err = newSpool(); err != nil {
-		return nil, err
-	}
 	return s, nil
 }
 
-// Close ends the life of the scan's units.
+// Close ends the life of the scan's builds.
 func (s *Scan) Close() error {
-	return s.spool.close()
+	return s.spool.Close()
 }
 
 // Definitions gives the user's own CRDs, and then the cluster's others as the server has them.
 // Stored resources are checked against these. What cannot be listed is missing, and its resources come out as unchecked.
-func (s *Scan) Definitions(ctx context.Context, own source.Units) source.Units {
+func (s *Scan) Definitions(ctx context.Context, own render.Builds) render.Builds {
 	replaced := map[string]bool{}
-	installed := s.units(func(yield func(*page, error) bool) {
+	installed := s.builds(func(yield func(*page, error) bool) {
 		if i := slices.IndexFunc(s.resources, resource.isCRD); i >= 0 {
 			s.read(ctx, s.resources[i], nil, yield, func(p *page, crd object) error {
 				s.custom[crd.GetName()] = true
 				if replaced[crd.GetName()] {
 					return nil
 				}
-				return p.add(WithoutBookkeeping(crd), provenance{Stored: true})
+				return p.add(WithoutBookkeeping(crd), manifest.Authorship{Stored: true})
 			})
 		}
 	})
-	return func(yield func(source.Unit, error) bool) {
-		for unit, err := range own {
-			if err == nil && !unit.PerTarget {
-				var batch source.Batch
-				batch, err = unit.Load(ctx, source.Environment{})
+	return func(yield func(render.Build, error) bool) {
+		for build, err := range own {
+			if err == nil && !build.PerTarget {
+				var batch render.Output
+				batch, err = build.Load(ctx, render.Environment{})
 				for _, document := range batch.Documents {
 					if document.Text("kind") == "CustomResourceDefinition" {
 						replaced[document.Text("metadata", "name")] = true
 					}
 				}
 			}
-			if !yield(unit, err) {
+			if !yield(build, err) {
 				return
 			}
 		}
@@ -90,9 +89,9 @@ func (s *Scan) Definitions(ctx context.Context, own source.Units) source.Units {
 	}
 }
 
-// Units gives what people applied: first the Helm releases, and then every other object, a page at a time.
-func (s *Scan) Units(ctx context.Context) source.Units {
-	return s.units(func(yield func(*page, error) bool) {
+// Builds gives what people applied: first the Helm releases, and then every other object, a page at a time.
+func (s *Scan) Builds(ctx context.Context) render.Builds {
+	return s.builds(func(yield func(*page, error) bool) {
 		if !yield(s.brokenGroups(), nil) {
 			return
 		}
@@ -113,17 +112,17 @@ func (s *Scan) Units(ctx context.Context) source.Units {
 	})
 }
 
-func (s *Scan) units(pages iter.Seq2[*page, error]) source.Units {
-	return func(yield func(source.Unit, error) bool) {
+func (s *Scan) builds(pages iter.Seq2[*page, error]) render.Builds {
+	return func(yield func(render.Build, error) bool) {
 		for p, err := range pages {
-			var unit source.Unit
+			var build render.Build
 			if err == nil {
 				if len(p.Entries)+len(p.Unchecked) == 0 {
 					continue
 				}
-				unit, err = s.spool.unit(p)
+				build, err = p.keep(&s.spool)
 			}
-			if !yield(unit, err) || err != nil {
+			if !yield(build, err) || err != nil {
 				return
 			}
 		}

@@ -9,14 +9,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/moby/sys/atomicwriter"
 
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/workspace"
 	"github.com/crdpolicy/crdpolicy/evaluator/result"
 )
 
@@ -116,8 +115,8 @@ func (b *Baseline) save() error {
 	if err != nil {
 		return err
 	}
-	file, mode := render.RealPath(b.file), fs.FileMode(0o644)
-	if info, err := os.Stat(file); err == nil {
+	file, mode := workspace.Disk().RealPath(b.file), fs.FileMode(0o644)
+	if info, err := workspace.Disk().Stat(file); err == nil {
 		mode = info.Mode().Perm()
 	}
 	if err := atomicwriter.WriteFile(file, append(text, '\n'), mode); err != nil {

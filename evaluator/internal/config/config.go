@@ -5,13 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/workspace"
 	"github.com/crdpolicy/crdpolicy/evaluator/result"
 )
 
@@ -24,20 +23,28 @@ const Off = "off"
 // Config is a settings file. Its paths are as the file has them, but for those that Load says it resolves.
 // The zero value changes nothing.
 type Config struct {
-	Version       int               `yaml:"version"`
-	Targets       []string          `yaml:"targets"`
-	ClientVersion string            `yaml:"clientVersion"`
-	FeatureGates  map[string]bool   `yaml:"featureGates"`
-	RuntimeConfig map[string]bool   `yaml:"runtimeConfig"`
-	Paths         []string          `yaml:"paths"`
-	Ignore        []string          `yaml:"ignore"`
-	CRDs          []string          `yaml:"crds"`
-	APIVersions   []string          `yaml:"apiVersions"`
-	Policies      []string          `yaml:"policies"`
-	Baseline      string            `yaml:"baseline"`
-	Rules         map[string]string `yaml:"rules"`
-	Overrides     []Override        `yaml:"overrides"`
-	Exceptions    []Exception       `yaml:"exceptions"`
+	Version       int                `yaml:"version"`
+	Targets       []string           `yaml:"targets"`
+	ClientVersion string             `yaml:"clientVersion"`
+	FeatureGates  map[string]bool    `yaml:"featureGates"`
+	RuntimeConfig map[string]bool    `yaml:"runtimeConfig"`
+	Paths         []string           `yaml:"paths"`
+	Ignore        []string           `yaml:"ignore"`
+	CRDs          []string           `yaml:"crds"`
+	APIVersions   []string           `yaml:"apiVersions"`
+	Policies      []string           `yaml:"policies"`
+	Baseline      string             `yaml:"baseline"`
+	Rules         map[string]string  `yaml:"rules"`
+	Overrides     []Override         `yaml:"overrides"`
+	Exceptions    []Exception        `yaml:"exceptions"`
+	Apply         string             `yaml:"apply"`
+	BuildTimeout  string             `yaml:"buildTimeout"`
+	Clusters      map[string]Cluster `yaml:"clusters"`
+	// Sources maps the URL of a git repository or an artifact to the folder here that holds it.
+	Sources map[string]string `yaml:"sources"`
+	// Mirrors maps the start of a URL to another, or to a folder.
+	Mirrors   map[string]string `yaml:"mirrors"`
+	Admission Admission         `yaml:"admission"`
 
 	file  string
 	root  root
@@ -49,17 +56,21 @@ type Override struct {
 	Paths   []string            `yaml:"paths"`
 	Targets []string            `yaml:"targets"`
 	Values  map[string]ValueSet `yaml:"values"`
+	Apply   string              `yaml:"apply"`
 }
 
 // ValueSet is one way to install a chart.
 type ValueSet struct {
-	Files []string `yaml:"files"`
-	Set   []string `yaml:"set"`
+	Files       []string `yaml:"files"`
+	Set         []string `yaml:"set"`
+	ReleaseName string   `yaml:"releaseName"`
+	Namespace   string   `yaml:"namespace"`
 }
 
 // Find gives the settings file of a folder or of its nearest parent within the repository, or "" if there is none.
 func Find(dir string) (string, error) {
-	absolute := render.RealPath(dir)
+	absolute := workspace.Disk().RealPath(dir)
+	top := workspace.Disk().Repository(absolute)
 	for {
 		var found []string
 		for _, name := range []string{".crdpolicy.yaml", ".crdpolicy.yml"} {
@@ -72,7 +83,7 @@ func Find(dir string) (string, error) {
 			return "", fmt.Errorf("both %s and %s exist; keep one", found[0], found[1])
 		case len(found) == 1:
 			return found[0], nil
-		case exists(filepath.Join(absolute, ".git")) || filepath.Dir(absolute) == absolute:
+		case absolute == top || filepath.Dir(absolute) == absolute:
 			return "", nil
 		}
 		absolute, dir = filepath.Dir(absolute), filepath.Join(dir, "..")
@@ -80,8 +91,7 @@ func Find(dir string) (string, error) {
 }
 
 func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
+	return workspace.Disk().Exists(path)
 }
 
 // Load reads a settings file. It resolves the names of files and folders, which the file gives from its own folder,
@@ -91,7 +101,7 @@ func Load(file string) (*Config, error) {
 	if err := c.decode(); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(c.checkPatterns("ignore", c.Ignore), c.checkLevels(), c.checkOverrides(), c.checkExceptions()); err != nil {
+	if err := errors.Join(c.checkPatterns("ignore", c.Ignore), c.checkLevels(), c.checkOverrides(), c.checkExceptions(), c.checkChoices()); err != nil {
 		return nil, err
 	}
 
@@ -100,6 +110,18 @@ func Load(file string) (*Config, error) {
 	for _, override := range c.Overrides {
 		for _, set := range override.Values {
 			lists = append(lists, set.Files)
+		}
+	}
+	for name, cluster := range c.Clusters {
+		if cluster.Path != "" {
+			cluster.Path = c.resolve(cluster.Path)
+		}
+		c.resolveBundles(cluster.Targets)
+		c.Clusters[name], lists = cluster, append(lists, cluster.Values)
+	}
+	for _, folders := range []map[string]string{c.Sources, c.Mirrors} {
+		for url, folder := range folders {
+			folders[url] = c.resolve(folder)
 		}
 	}
 	for _, list := range lists {
@@ -118,7 +140,7 @@ func Load(file string) (*Config, error) {
 }
 
 func (c *Config) resolve(path string) string {
-	if filepath.IsAbs(path) {
+	if filepath.IsAbs(path) || strings.Contains(path, "://") {
 		return path
 	}
 	path = filepath.Join(filepath.Dir(c.file), path)
@@ -158,8 +180,8 @@ func (c *Config) checkOverrides() error {
 		switch {
 		case len(override.Paths) == 0:
 			problems = append(problems, c.errorf(key, "an override needs paths"))
-		case len(override.Targets) == 0 && len(override.Values) == 0:
-			problems = append(problems, c.errorf(key, "an override needs targets or values"))
+		case len(override.Targets) == 0 && len(override.Values) == 0 && override.Apply == "":
+			problems = append(problems, c.errorf(key, "an override needs targets, values or apply"))
 		}
 		problems = append(problems, c.checkPatterns(key+".paths", override.Paths))
 	}
@@ -169,11 +191,6 @@ func (c *Config) checkOverrides() error {
 // Ignores reports whether a file or folder is among the paths to ignore.
 func (c *Config) Ignores(path string) bool {
 	return c.root.matches(c.Ignore, path)
-}
-
-// TargetsOverride gives the index of the last override that names targets for the path, or -1.
-func (c *Config) TargetsOverride(path string) int {
-	return c.lastOverride(path, func(o *Override) bool { return len(o.Targets) > 0 })
 }
 
 // ValueSets gives the sets of values for a chart, by name, from the last override that has any for it.

@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"reflect"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/workspace"
 	"github.com/crdpolicy/crdpolicy/internal/nearmiss"
 )
 
@@ -25,7 +25,7 @@ const (
 
 // readText gives a file as UTF-8.
 func readText(file string, limit int64) ([]byte, error) {
-	opened, err := os.Open(file)
+	opened, err := workspace.Disk().Open(file)
 	if err != nil {
 		return nil, err
 	}

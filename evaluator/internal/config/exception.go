@@ -23,7 +23,9 @@ type Exception struct {
 	Kind       string `yaml:"kind"`
 	Namespace  string `yaml:"namespace"`
 	Name       string `yaml:"name"`
-	Reason     string `yaml:"reason"`
+	// Field is the path of a finding, or of one of its parents. "[*]" stands for any index.
+	Field  string `yaml:"field"`
+	Reason string `yaml:"reason"`
 }
 
 func (c *Config) checkExceptions() error {
@@ -34,7 +36,7 @@ func (c *Config) checkExceptions() error {
 			problems = append(problems, c.errorf(key, "an exception needs a reason"))
 		}
 		if e == (Exception{Reason: e.Reason}) {
-			problems = append(problems, c.errorf(key, "an exception needs a rule, path, apiVersion, kind, namespace or name"))
+			problems = append(problems, c.errorf(key, "an exception needs a rule, path, apiVersion, kind, namespace, name or field"))
 		}
 		problems = append(problems,
 			c.checkPattern(key+".path", e.Path), c.checkPattern(key+".apiVersion", e.APIVersion), c.checkPattern(key+".kind", e.Kind),
@@ -44,18 +46,33 @@ func (c *Config) checkExceptions() error {
 }
 
 // Excepting gives the indexes of the exceptions that match a finding of the rule, or of Unchecked.
-func (c *Config) Excepting(rule, file string, object result.Object) []int {
+func (c *Config) Excepting(rule, file string, object result.Object, field string) []int {
 	var matched []int
 	for i := range c.Exceptions {
 		e := &c.Exceptions[i]
 		if (e.Rule == "" || Selects(e.Rule, rule)) &&
 			fits(e.APIVersion, object.APIVersion) && fits(e.Kind, object.Kind) &&
-			fits(e.Namespace, object.Namespace) && fits(e.Name, object.Name) &&
+			fits(e.Namespace, object.Namespace) && fits(e.Name, object.Name) && holdsField(e.Field, field) &&
 			(e.Path == "" || c.root.matches([]string{e.Path}, file)) {
 			matched = append(matched, i)
 		}
 	}
 	return matched
+}
+
+func holdsField(parent, field string) bool {
+	for i, part := range strings.Split(parent, "[*]") {
+		if index, isItem := strings.CutPrefix(field, "["); i > 0 && !isItem {
+			return false
+		} else if i > 0 {
+			_, field, _ = strings.Cut(index, "]")
+		}
+		var holds bool
+		if field, holds = strings.CutPrefix(field, part); !holds {
+			return false
+		}
+	}
+	return parent == "" || field == "" || field[0] == '.' || field[0] == '['
 }
 
 func fits(pattern, value string) bool {

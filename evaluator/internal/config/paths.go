@@ -9,7 +9,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/workspace"
 )
 
 // root is the folder of a stored file. Paths in the file start from there, wherever the run does.
@@ -18,7 +18,7 @@ type root struct {
 }
 
 func newRoot(dir string) root {
-	r := root{real: render.RealPath(dir), working: render.RealPath(".")}
+	r := root{real: workspace.Disk().RealPath(dir), working: workspace.Disk().RealPath(".")}
 	r.dir = r.absolute(dir)
 	return r
 }
@@ -38,7 +38,7 @@ func (r root) relative(file string) string {
 	relative, err := filepath.Rel(r.dir, r.absolute(file))
 	if err != nil || !filepath.IsLocal(relative) {
 		// The two may reach one folder by different links.
-		if relative, err = filepath.Rel(r.real, render.RealPath(file)); err != nil {
+		if relative, err = filepath.Rel(r.real, workspace.Disk().RealPath(file)); err != nil {
 			relative = r.absolute(file)
 		}
 	}

@@ -129,3 +129,12 @@ func (c *Catalog) Modules(names ...string) []Module {
 	}
 	return modules
 }
+
+// IDs gives those of the rules.
+func (c *Catalog) IDs() []string {
+	ids := make([]string, len(c.Rules))
+	for i, rule := range c.Rules {
+		ids[i] = rule.ID
+	}
+	return ids
+}

@@ -28,7 +28,7 @@ func TestRego(t *testing.T) {
 }
 
 func TestEveryRuleHasItsFolderAndTest(t *testing.T) {
-	categories := strings.Fields("manifest api field metadata crd resource pod workload network storage config access client controller change openshift admission")
+	categories := strings.Fields("manifest api field metadata crd resource pod workload network storage config access client controller change openshift admission helm gitops update")
 	catalog := must(Builtin())
 	for _, rule := range catalog.Rules {
 		entry := rule.Entry()
@@ -78,6 +78,11 @@ func TestRulesNameOnlyWhatExists(t *testing.T) {
 	}
 
 	catalog := must(Builtin())
+	for _, rule := range catalog.Rules {
+		if err := catalog.checkTriggers(rule); err != nil {
+			t.Error(err)
+		}
+	}
 	reads := must(catalog.Reads())
 	for _, rule := range catalog.Rules {
 		names := slices.Concat(rule.Triggers, reads[rule.ID].Families)

@@ -3,22 +3,26 @@ package engine
 import (
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/open-policy-agent/opa/v1/ast"
+
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/workspace"
+	"github.com/crdpolicy/crdpolicy/internal/nearmiss"
 )
 
 // withCustom gives the catalog with a team's own rules and libraries added from a folder.
 func (c *Catalog) withCustom(folder string) (*Catalog, error) {
-	modules, err := readModules(os.DirFS(folder), filepath.ToSlash(folder))
+	modules, err := readModules(workspace.Disk().Sub(folder), filepath.ToSlash(folder))
 	if err != nil {
 		return nil, fmt.Errorf("policies in %s: %w", folder, err)
 	}
 	for _, module := range modules {
-		if err := c.admit(module); err != nil {
+		if err := c.vet(module); err != nil {
 			return nil, err
 		}
 	}
@@ -26,14 +30,52 @@ func (c *Catalog) withCustom(folder string) (*Catalog, error) {
 	if err := extended.add(modules); err != nil {
 		return nil, err
 	}
+	for _, rule := range extended.Rules {
+		if c.packages[rule.Package] != nil {
+			continue
+		}
+		if err := c.checkTriggers(rule); err != nil {
+			return nil, fmt.Errorf("%s: %w", extended.packages[rule.Package][0].File, err)
+		}
+	}
 	if len(extended.Rules) == len(c.Rules) {
 		return nil, fmt.Errorf("policies in %s: no .rego file has a package %sCATEGORY.NAME", folder, rulePrefix)
 	}
 	return extended, nil
 }
 
-// admit refuses a module that would change a built-in package, or that would never run.
-func (c *Catalog) admit(module Module) error {
+// checkTriggers refuses a trigger that names nothing, which would keep its rule from ever running.
+func (c *Catalog) checkTriggers(rule *Rule) error {
+	for _, written := range rule.Triggers {
+		name, _, _ := splitTest(written)
+		var known []string
+		switch sort, rest, _ := strings.Cut(name, "."); sort {
+		case "kind":
+			if rest != "" && unicode.IsUpper(rune(rest[0])) && !strings.Contains(rest, ".") {
+				continue
+			}
+		case "schema":
+			if strings.Contains(c.packages[packagePrefix+"keywords"][0].Source, `"`+rest+`": "`) {
+				continue
+			}
+		case "api", "fault", "facts", "object":
+			// Each of these is there because a built-in rule waits for it.
+			known = []string{"api.served", "facts.defined"}
+			for _, builtIn := range c.Rules {
+				known = append(known, builtIn.Triggers...)
+			}
+		default:
+			known = target.Structures()
+		}
+		if !slices.Contains(known, name) {
+			return fmt.Errorf("the trigger %s of %s names nothing%s", written, rule.ID, nearmiss.Hint(name, known))
+		}
+	}
+	return nil
+}
+
+// vet refuses a module that would change a built-in package, or that would never run.
+func (c *Catalog) vet(module Module) error {
 	parsed, err := parse(module)
 	if err != nil {
 		return err

@@ -10,7 +10,7 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/request"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
 )
 
@@ -89,9 +89,9 @@ func New(options Options) (*Engine, error) {
 	return e, err
 }
 
-// Evaluate gives the findings in one document on one target. facts may be nil.
-func (e *Engine) Evaluate(ctx context.Context, t *target.Target, document *manifest.Document, facts ast.Object) ([]Finding, error) {
-	return e.Begin(document).On(ctx, t, facts)
+// Evaluate gives the findings in one request. facts may be nil.
+func (e *Engine) Evaluate(ctx context.Context, asked request.Request, facts ast.Object) ([]request.Finding, error) {
+	return e.Begin().Evaluate(ctx, asked, facts)
 }
 
 func (e *Engine) programWith(rules []int) (*program, error) {

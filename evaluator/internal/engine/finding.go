@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,56 +10,29 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/request"
 	"github.com/crdpolicy/crdpolicy/evaluator/result"
 )
 
-// Finding is what a rule said of a document.
-type Finding struct {
-	Rule         *Rule
-	Effect       result.Effect
-	Severity     result.Severity
-	Message, Fix string
-	Since, Until string
-	Path         manifest.Path
-	PathText     string
-	// Mend names the edit by which `fix` can mend it.
-	Mend string
-	// Subject names the construct in a word or two, where the path does not.
-	Subject string
-	// Silent says of a dropped field that the validation of kubectl and Helm lets it through.
-	Silent bool
-	// Ignored says that the object's annotation names the rule.
-	Ignored bool
-	// At is where it is in the user's text.
-	At manifest.Position
-}
-
-// Violation gives the finding as the user sees it.
-func (f *Finding) Violation(bundle string, document *manifest.Document) result.Violation {
-	return result.Violation{
-		Bundle: bundle, Rule: f.Rule.ID, Effect: f.Effect, Severity: f.Severity,
-		Message: document.Redact(f.Message), Fix: document.Redact(f.Fix), Since: f.Since, Until: f.Until,
-		File: document.File, Line: f.At.Line, Column: f.At.Column,
-		Excerpt: document.Redact(f.At.Text), Path: document.Redact(f.PathText),
-		Object: document.Identity(), Origin: document.Origin,
-	}
-}
-
 // appendFindings reads the router's answer.
-func (c *Catalog) appendFindings(findings []Finding, answer *ast.Term, document *manifest.Document) ([]Finding, error) {
+func (c *Catalog) appendFindings(findings []request.Finding, answer *ast.Term, asked request.Request) ([]request.Finding, error) {
 	if answer == nil {
 		return nil, errors.New("the router gave no answer")
 	}
+	document := asked.Object
 	violations, _ := answer.Value.(ast.Set)
 	for _, violation := range violations.Slice() {
 		get := func(key string) *ast.Term { return violation.Get(ast.InternedTerm(key)) }
 		index, _ := slices.BinarySearchFunc(c.Rules, text(get("rule")), func(r *Rule, id string) int { return strings.Compare(r.ID, id) })
-		finding := Finding{
-			Rule:   c.Rules[index],
-			Effect: result.Effect(text(get("effect"))), Severity: result.Severity(text(get("severity"))),
-			Message: text(get("message")), Fix: text(get("fix")), Mend: text(get("mend")),
-			Since: text(get("since")), Until: text(get("until")),
-			PathText: text(get("path")), Subject: text(get("subject")),
+		rule := c.Rules[index]
+		finding := request.Finding{
+			Violation: result.Violation{
+				Bundle: asked.Target.Name, Rule: rule.ID,
+				Effect: result.Effect(text(get("effect"))), Severity: result.Severity(text(get("severity"))),
+				Message: text(get("message")), Fix: text(get("fix")), Since: text(get("since")), Until: text(get("until")),
+				Path: text(get("path")), Object: document.Identity(), Origin: document.Origin,
+			},
+			Mend: text(get("mend")), Subject: text(get("subject")), Undecodable: rule.Undecodable,
 			Silent: ast.InternedTerm(true).Equal(get("silent")), Ignored: ast.InternedTerm(true).Equal(get("ignored")),
 		}
 		steps, isList := get("steps").Value.(*ast.Array)
@@ -67,10 +41,17 @@ func (c *Catalog) appendFindings(findings []Finding, answer *ast.Term, document 
 			err = errors.New("shape is {\"path\": [keys and indexes], \"message\": text}")
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%s: a finding's %w", c.packages[finding.Rule.Package][0].File, err)
+			return nil, fmt.Errorf("%s: a finding's %w", c.packages[rule.Package][0].File, err)
 		}
-		steps.Foreach(func(step *ast.Term) { finding.Path = append(finding.Path, step) })
-		finding.At = locate(document, finding.Path, get("problem"))
+		steps.Foreach(func(step *ast.Term) { finding.Steps = append(finding.Steps, step) })
+		at := locate(document, finding.Steps, get("problem"))
+		finding.File, finding.Line, finding.Column = cmp.Or(at.File, document.File), at.Line, at.Column
+		finding.Excerpt, finding.Comments = at.Text, at.Comments
+		for _, said := range []*string{&finding.Message, &finding.Fix, &finding.Excerpt, &finding.Path} {
+			if *said = document.Redact(*said); asked.Old != nil {
+				*said = asked.Old.Redact(*said)
+			}
+		}
 		findings = append(findings, finding)
 	}
 	return findings, nil

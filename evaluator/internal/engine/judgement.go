@@ -10,12 +10,13 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/request"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/visit"
 )
 
-// Judgement evaluates one document on one target after another, and is for one goroutine at a time.
-// A rule that found nothing is not run again for a target that agrees on all that the rule reads.
+// Judgement evaluates one request after another, and is for one goroutine at a time.
+// A rule that found nothing in a document is not run again for a target that agrees on all that the rule reads.
 type Judgement struct {
 	engine   *Engine
 	document *manifest.Document
@@ -27,6 +28,8 @@ type Judgement struct {
 
 // circumstances is all that the rules get besides the target, with the rules known to be silent under it.
 type circumstances struct {
+	// asked has no target.
+	asked   request.Request
 	visited *visit.Result
 	facts   ast.Object
 	silent  []silence
@@ -37,23 +40,27 @@ type silence struct {
 	on   *view
 }
 
-// Begin starts on a document.
-func (e *Engine) Begin(document *manifest.Document) *Judgement {
-	return &Judgement{engine: e, document: document}
+// Begin starts a run of requests.
+func (e *Engine) Begin() *Judgement {
+	return &Judgement{engine: e}
 }
 
-// On gives the findings on the target. facts may be nil; those that the document itself holds are added to them.
-func (j *Judgement) On(ctx context.Context, t *target.Target, facts ast.Object) ([]Finding, error) {
-	findings, err := j.on(ctx, t, withOwnFacts(facts, j.document))
+// Evaluate gives the findings in a request. facts may be nil; those that the document itself holds are added to them.
+func (j *Judgement) Evaluate(ctx context.Context, asked request.Request, facts ast.Object) ([]request.Finding, error) {
+	if asked.Object != j.document {
+		*j = Judgement{engine: j.engine, document: asked.Object}
+	}
+	findings, err := j.evaluate(ctx, asked, withProblems(facts, j.document))
 	if err != nil {
-		return nil, fmt.Errorf("evaluating %s:%d on %s: %w", j.document.File, j.document.Line, t.Name, err)
+		return nil, fmt.Errorf("evaluating %s:%d on %s: %w", j.document.File, j.document.Line, asked.Target.Name, err)
 	}
 	return findings, nil
 }
 
-func (j *Judgement) on(ctx context.Context, t *target.Target, facts ast.Object) ([]Finding, error) {
-	e, v := j.engine, j.engine.viewOf(t)
-	rules, visited := j.choose(t, v, facts)
+func (j *Judgement) evaluate(ctx context.Context, asked request.Request, facts ast.Object) ([]request.Finding, error) {
+	e, v := j.engine, j.engine.viewOf(asked.Target)
+	rules, visited := j.choose(asked.Target, v, facts)
+	rules = slices.DeleteFunc(rules, func(rule int) bool { return !e.Catalog.Rules[rule].RunsOn(asked.Operation) })
 	if len(rules) == 0 {
 		return nil, nil
 	}
@@ -65,7 +72,7 @@ func (j *Judgement) on(ctx context.Context, t *target.Target, facts ast.Object) 
 	if err != nil {
 		return nil, err
 	}
-	now := j.under(visited, facts)
+	now := j.under(asked, visited, facts)
 	rules = slices.DeleteFunc(rules, func(rule int) bool {
 		return slices.ContainsFunc(now.silent, func(s silence) bool { return s.rule == rule && v.agrees(s.on, rule) })
 	})
@@ -73,16 +80,22 @@ func (j *Judgement) on(ctx context.Context, t *target.Target, facts ast.Object) 
 		return nil, nil
 	}
 
-	input := [][2]*ast.Term{item("target", targetTerm), item("facts", ast.NewTerm(facts)), item("visit", visited.Term(p.familiesOf(rules)))}
+	input := append(make([][2]*ast.Term, 0, 10),
+		item("target", targetTerm), item("facts", ast.NewTerm(facts)), item("visit", visited.Term(p.familiesOf(rules))),
+		item("operation", ast.InternedTerm(string(asked.Operation))), item("method", ast.InternedTerm(string(asked.Method))),
+		item("method_stated", ast.InternedTerm(asked.MethodStated)))
+	if asked.Old != nil && asked.Old.Object != nil {
+		input = append(input, item("old", ast.NewTerm(asked.Old.Object)))
+	}
 	if j.document.Object != nil {
 		input = append(input, item("object", ast.NewTerm(j.document.Object)))
 	}
 	if j.schemas != nil {
 		input = append(input, item("schemas", j.schemas.Term))
 	}
-	findings, err := j.run(ctx, p, input, rules)
+	findings, err := j.run(ctx, asked, p, input, rules)
 	for _, rule := range rules {
-		if !slices.ContainsFunc(findings, func(f Finding) bool { return f.Rule == e.Catalog.Rules[rule] }) {
+		if !slices.ContainsFunc(findings, func(f request.Finding) bool { return f.Rule == e.Catalog.Rules[rule].ID }) {
 			now.silent = append(now.silent, silence{rule, v})
 		}
 	}
@@ -112,20 +125,21 @@ func (j *Judgement) visitSchemas(roots []visit.Node) {
 	}
 }
 
-func (j *Judgement) under(visited *visit.Result, facts ast.Object) *circumstances {
+func (j *Judgement) under(asked request.Request, visited *visit.Result, facts ast.Object) *circumstances {
+	asked.Target = nil
 	for _, known := range slices.Backward(j.earlier) {
-		if known.visited.Same(visited) && known.facts.Compare(facts) == 0 {
+		if known.asked == asked && known.visited.Same(visited) && known.facts.Compare(facts) == 0 {
 			return known
 		}
 	}
-	now := &circumstances{visited: visited, facts: facts}
+	now := &circumstances{asked: asked, visited: visited, facts: facts}
 	j.earlier = append(j.earlier, now)
 	return now
 }
 
-func (j *Judgement) run(ctx context.Context, p *program, input [][2]*ast.Term, rules []int) ([]Finding, error) {
+func (j *Judgement) run(ctx context.Context, asked request.Request, p *program, input [][2]*ast.Term, rules []int) ([]request.Finding, error) {
 	e := j.engine
-	var findings []Finding
+	var findings []request.Finding
 	for len(rules) > 0 {
 		batch, others := rules[:1], rules[1:]
 		if !e.options.Profile {
@@ -145,12 +159,12 @@ func (j *Judgement) run(ctx context.Context, p *program, input [][2]*ast.Term, r
 			e.times[batch[0]].runs.Add(1)
 			e.times[batch[0]].nanoseconds.Add(int64(time.Since(start)))
 		}
-		if findings, err = e.Catalog.appendFindings(findings, found, j.document); err != nil {
+		if findings, err = e.Catalog.appendFindings(findings, found, asked); err != nil {
 			return nil, err
 		}
 	}
 	// The batches depend on which documents came first, and the order must not.
-	slices.SortStableFunc(findings, func(a, b Finding) int { return strings.Compare(a.Rule.ID, b.Rule.ID) })
+	slices.SortStableFunc(findings, func(a, b request.Finding) int { return strings.Compare(a.Rule, b.Rule) })
 	return findings, nil
 }
 
@@ -162,19 +176,16 @@ func (p *program) familiesOf(rules []int) func(string) bool {
 	}
 }
 
-// withOwnFacts adds the document's problems, and that a document with no file comes from a server.
-func withOwnFacts(facts ast.Object, document *manifest.Document) ast.Object {
+// withProblems adds the document's problems.
+func withProblems(facts ast.Object, document *manifest.Document) ast.Object {
 	if facts == nil {
 		facts, _ = ast.InternedEmptyObject.Value.(ast.Object)
 	}
-	if len(document.Problems) == 0 && document.File != "" {
+	if len(document.Problems) == 0 {
 		return facts
 	}
 	all := ast.NewObject()
 	facts.Foreach(all.Insert)
-	if document.File == "" {
-		all.Insert(ast.InternedTerm("stored"), ast.InternedTerm(true))
-	}
 	var problems []*ast.Term
 	for i, problem := range document.Problems {
 		problems = append(problems, ast.ObjectTerm(
@@ -184,8 +195,6 @@ func withOwnFacts(facts ast.Object, document *manifest.Document) ast.Object {
 			item("path", ast.ArrayTerm(problem.Path...)),
 		))
 	}
-	if problems != nil {
-		all.Insert(ast.InternedTerm("problems"), ast.ArrayTerm(problems...))
-	}
+	all.Insert(ast.InternedTerm("problems"), ast.ArrayTerm(problems...))
 	return all
 }

@@ -7,6 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/request"
 	"github.com/crdpolicy/crdpolicy/evaluator/result"
 )
 
@@ -22,7 +23,21 @@ type Rule struct {
 	Package string
 	// Triggers name what must be present for the rule to find anything. A rule with none always runs.
 	Triggers []string
+	// Operations are those that the rule judges.
+	Operations []request.Operation
+	// Undecodable says that the server stops at what the rule finds, before it validates anything.
+	Undecodable bool
 }
+
+// RunsOn reports whether the rule judges requests of the operation.
+func (r *Rule) RunsOn(operation request.Operation) bool {
+	return slices.Contains(r.Operations, operation)
+}
+
+var (
+	defaultOperations = []request.Operation{request.Create, request.Update, request.Existing}
+	allOperations     = []request.Operation{request.Create, request.Update, request.Delete, request.Existing}
+)
 
 // Entry is a rule as the router reads it from host.rules.
 type Entry struct {
@@ -43,11 +58,13 @@ type metadata struct {
 	Title       string `yaml:"title"`
 	Description string `yaml:"description"`
 	Custom      struct {
-		Effect   result.Effect   `yaml:"effect"`
-		Severity result.Severity `yaml:"severity"`
-		Needs    string          `yaml:"needs"`
-		Triggers []string        `yaml:"triggers"`
-		Example  struct {
+		Effect      result.Effect       `yaml:"effect"`
+		Severity    result.Severity     `yaml:"severity"`
+		Needs       string              `yaml:"needs"`
+		Triggers    []string            `yaml:"triggers"`
+		Operations  []request.Operation `yaml:"operations"`
+		Undecodable bool                `yaml:"undecodable"`
+		Example     struct {
 			Target string `yaml:"target"`
 			Diff   string `yaml:"diff"`
 			Before string `yaml:"before"`
@@ -70,7 +87,12 @@ func readRule(module Module) (*Rule, error) {
 	if custom.Severity == "" {
 		custom.Severity = defaultSeverity(custom.Effect)
 	}
+	if len(custom.Operations) == 0 {
+		custom.Operations = defaultOperations
+	}
 	switch {
+	case slices.ContainsFunc(custom.Operations, func(o request.Operation) bool { return !slices.Contains(allOperations, o) }):
+		return fail("METADATA: custom.operations are among %v, not %v", allOperations, custom.Operations)
 	case len(steps) != 2:
 		return fail("a rule's package is %sCATEGORY.NAME, not %s", rulePrefix, module.Package)
 	case meta.Title == "":
@@ -82,8 +104,10 @@ func readRule(module Module) (*Rule, error) {
 		return fail("METADATA: custom.%w", err)
 	}
 	return &Rule{
-		Package:  module.Package,
-		Triggers: custom.Triggers,
+		Package:     module.Package,
+		Triggers:    custom.Triggers,
+		Operations:  custom.Operations,
+		Undecodable: custom.Undecodable,
 		Rule: result.Rule{
 			ID:          strings.ReplaceAll(strings.Join(steps, "/"), "_", "-"),
 			Title:       meta.Title,

@@ -11,6 +11,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/bundle"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/engine"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/request"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
 )
 
@@ -54,5 +55,5 @@ func baseName(module engine.Module) string {
 
 // standalone gives the rules that run without the Go evaluator.
 func standalone(catalog *engine.Catalog) []*engine.Rule {
-	return slices.DeleteFunc(slices.Clone(catalog.Rules), func(rule *engine.Rule) bool { return rule.Needs != "" })
+	return slices.DeleteFunc(slices.Clone(catalog.Rules), func(rule *engine.Rule) bool { return rule.Needs != "" || !rule.RunsOn(request.Create) })
 }

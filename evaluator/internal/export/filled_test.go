@@ -13,6 +13,7 @@ import (
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/cluster"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/engine"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/filter"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
 	"github.com/crdpolicy/crdpolicy/internal/testcluster"
 )
@@ -34,7 +35,7 @@ func TestWhatAServerFillsInRaisesNoAlarm(t *testing.T) {
 				}
 				var scanned []string
 				for _, f := range findings {
-					if cluster.ServerFills(on, held, f.Path) {
+					if filter.ServerFills(on, held, f.Path) {
 						excused++
 					} else {
 						scanned = append(scanned, fmt.Sprintf("%s: %s", f.Rule.ID, f.PathText))

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/cluster"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/engine"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/filter"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
 	"github.com/crdpolicy/crdpolicy/internal/probes"
@@ -70,7 +70,7 @@ func exempt(t *testing.T, document *manifest.Document, on *target.Target) bool {
 func expected(findings []engine.Finding, document *manifest.Document, on *target.Target) (want []string) {
 	for _, f := range findings {
 		aboutPresence := slices.Contains([]string{"field/unknown", "field/gated-off", "field/deprecated"}, f.Rule.ID)
-		if f.Rule.Needs == "" && (!aboutPresence || !cluster.ServerFills(on, document, f.Path)) {
+		if f.Rule.Needs == "" && (!aboutPresence || !filter.ServerFills(on, document, f.Path)) {
 			want = append(want, fmt.Sprintf("%s %s at %s", f.Severity, f.Rule.ID, f.PathText))
 		}
 	}

@@ -7,10 +7,11 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/discover"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/edit"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/source"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/workspace"
 )
 
 // built holds the objects of kustomizations. A document without an object stands for a failure to build.
@@ -82,7 +83,7 @@ func (f *fixer) changedOutsideBuilds(ctx context.Context, texts map[*file][]byte
 		byDocument[key] = append(byDocument[key], s)
 	}
 	for id, document := range before {
-		if in := f.files[render.RealPath(document.File)]; in != nil && document.Object != nil {
+		if in := f.files[workspace.Disk().RealPath(document.File)]; in != nil && document.Object != nil {
 			for _, index := range in.find(document) {
 				causes[id] = append(causes[id], byDocument[stepKey{file: in, index: index}]...)
 			}
@@ -91,23 +92,23 @@ func (f *fixer) changedOutsideBuilds(ctx context.Context, texts map[*file][]byte
 	return changedBuilds(before, after, causes), nil
 }
 
-func (f *fixer) outsideBuilds(around *source.Source, files []string) []source.Unit {
+func (f *fixer) outsideBuilds(around *discover.Tree, files []string) []render.Build {
 	inside := map[string]bool{}
-	for _, unit := range f.current.source.BuildsUsing(files) {
-		inside[render.RealPath(unit.Path)] = true
+	for _, build := range f.current.tree.BuildsUsing(files) {
+		inside[workspace.Disk().RealPath(build.Path)] = true
 	}
-	return slices.DeleteFunc(around.BuildsUsing(files), func(unit source.Unit) bool {
-		return unit.PerTarget || inside[render.RealPath(unit.Path)]
+	return slices.DeleteFunc(around.BuildsUsing(files), func(build render.Build) bool {
+		return build.PerTarget || inside[workspace.Disk().RealPath(build.Path)]
 	})
 }
 
 func (f *fixer) buildOutside(ctx context.Context, root string, files []string, texts map[*file][]byte, into built) error {
-	around, err := f.host.Open(ctx, relative(root), f.overlay(texts))
+	around, err := f.openAround(ctx, relative(root), f.overlay(texts))
 	if err != nil {
 		return err
 	}
-	for _, unit := range f.outsideBuilds(around, files) {
-		batch, err := unit.Load(ctx, source.Environment{})
+	for _, build := range f.outsideBuilds(around, files) {
+		batch, err := build.Load(ctx, render.Environment{})
 		if err != nil {
 			return err
 		}

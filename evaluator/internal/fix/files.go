@@ -3,13 +3,13 @@ package fix
 import (
 	"bytes"
 	"errors"
-	"os"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/edit"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/workspace"
 )
 
 // file is one of the user's files, with the mends made so far.
@@ -29,16 +29,16 @@ type file struct {
 type files map[string]*file
 
 func (all files) open(path string) (*file, error) {
-	resolved := render.RealPath(path)
+	resolved := workspace.Disk().RealPath(path)
 	if all[resolved] != nil {
 		return all[resolved], nil
 	}
-	info, err := os.Stat(resolved)
+	info, err := workspace.Disk().Stat(resolved)
 	if err != nil || !info.Mode().IsRegular() {
 		return nil, errors.New("it is not in a file that can be written")
 	}
 	f := &file{path: path, real: resolved}
-	if f.stored, err = os.ReadFile(resolved); err != nil {
+	if f.stored, err = workspace.Disk().ReadFile(resolved, math.MaxInt64); err != nil {
 		return nil, err
 	}
 	if f.originalText, f.encoding, err = edit.Decode(f.stored); err != nil {

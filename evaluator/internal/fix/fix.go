@@ -6,19 +6,13 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/pipeline"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/discover"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/request"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/rewrite"
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/source"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/session"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/workspace"
 	"github.com/crdpolicy/crdpolicy/evaluator/result"
 )
-
-// Host evaluates for Run. It closes the sources that it opens, once the Result is no longer needed.
-type Host interface {
-	// Evaluate checks the user's paths, with the overlay's bytes in the place of those files.
-	Evaluate(ctx context.Context, overlay map[string][]byte, observe func(*pipeline.Verdict)) (*source.Source, *result.Report, error)
-	// Open reads a folder that may be wider than the user's paths.
-	Open(ctx context.Context, folder string, overlay map[string][]byte) (*source.Source, error)
-}
 
 // Outcome is what became of one mend.
 type Outcome struct {
@@ -56,19 +50,19 @@ func (r *Result) Write() error {
 }
 
 type fixer struct {
-	host  Host
-	files files
+	session *session.Session
+	files   files
 	// current is the evaluation of the files with the mends made so far.
-	current      *survey
+	current      *evaluation
 	considered   map[stepKey]bool
-	surroundings map[string]*source.Source
+	surroundings map[string]*discover.Tree
 }
 
 // Run mends what can be mended without harm. It writes nothing.
-func Run(ctx context.Context, host Host) (*Result, error) {
-	f := &fixer{host: host, files: files{}, considered: map[stepKey]bool{}, surroundings: map[string]*source.Source{}}
+func Run(ctx context.Context, s *session.Session) (*Result, error) {
+	f := &fixer{session: s, files: files{}, considered: map[stepKey]bool{}, surroundings: map[string]*discover.Tree{}}
 	var err error
-	if f.current, err = f.survey(ctx, nil); err != nil {
+	if f.current, err = f.evaluate(ctx, nil); err != nil {
 		return nil, err
 	}
 
@@ -82,18 +76,50 @@ func Run(ctx context.Context, host Host) (*Result, error) {
 		if len(steps) == 0 {
 			return f.result(all), nil
 		}
-		if err := f.admit(ctx, steps); err != nil {
+		if err := f.try(ctx, steps); err != nil {
 			return nil, err
 		}
 		all = append(all, steps...)
 	}
 }
 
-// survey evaluates the files as they are so far, with further texts in the place of some.
-func (f *fixer) survey(ctx context.Context, texts map[*file][]byte) (s *survey, err error) {
-	s = newSurvey()
-	s.source, s.report, err = f.host.Evaluate(ctx, f.overlay(texts), s.observe)
-	return s, err
+// evaluate checks the files as they are so far, with further texts in the place of some.
+func (f *fixer) evaluate(ctx context.Context, texts map[*file][]byte) (*evaluation, error) {
+	reading := f.session.Reading
+	reading.Files = workspace.Disk().WithEdits(f.overlay(texts))
+	tree, outcomes, err := f.session.Creates(ctx, reading)
+	if err != nil {
+		return nil, err
+	}
+	e, run := newEvaluation(tree), f.session.NewRun()
+	for outcome, err := range outcomes {
+		if err != nil {
+			return nil, err
+		}
+		Mark(outcome)
+		run.Record(outcome)
+		for i := range outcome.Verdicts {
+			e.add(&outcome.Verdicts[i])
+		}
+	}
+	e.report, _ = run.Finish()
+	return e, session.NeedManifest(e.report, reading.Paths)
+}
+
+// openAround reads a folder that may be wider than the user's paths.
+func (f *fixer) openAround(ctx context.Context, folder string, overlay map[string][]byte) (*discover.Tree, error) {
+	host := f.session.Reading.Host
+	host.Files = workspace.Disk().WithEdits(overlay)
+	return f.session.Open(ctx, discover.Options{Host: host, Paths: []string{folder}})
+}
+
+// Mark says of each finding whether there is a mend for it.
+func Mark(o *request.Outcome) {
+	for _, v := range o.Verdicts {
+		for i := range v.Findings {
+			v.Findings[i].Fixable = v.Operation != request.Existing && canMend(v.Findings[i].Mend, v.Object, v.Target)
+		}
+	}
 }
 
 func (f *fixer) overlay(texts map[*file][]byte) map[string][]byte {

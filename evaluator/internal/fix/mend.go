@@ -17,8 +17,8 @@ const (
 	removeStatus   = "remove-status"
 )
 
-// CanMend reports whether a fix will attempt the mend that a finding names. It is cheap enough for every finding.
-func CanMend(name string, document *manifest.Document, t *target.Target) bool {
+// canMend reports whether a fix will attempt the mend that a finding names. It is cheap enough for every finding.
+func canMend(name string, document *manifest.Document, t *target.Target) bool {
 	if name == "" || !isEditable(document) {
 		return false
 	}

@@ -19,12 +19,12 @@ type step struct {
 	file  *file
 	index int
 
-	wishes []wish
-	// companions are the changes to the files of its patches.
-	companions []companion
+	needs []need
+	// patchEdits are the changes to the files of its patches.
+	patchEdits []patchEdit
 }
 
-type companion struct {
+type patchEdit struct {
 	file   *file
 	change edit.Change
 }
@@ -38,11 +38,11 @@ type stepKey struct {
 	unplaced identity
 }
 
-// plan gives the steps that the survey asks for and that have not been considered yet. Some are refused already.
+// plan gives the steps that the evaluation asks for and that have not been considered yet. Some are refused already.
 func (f *fixer) plan(ctx context.Context) ([]*step, error) {
 	var steps []*step
 	fresh := map[stepKey]*step{}
-	for _, w := range f.current.sortedWishes() {
+	for _, w := range f.current.sortedNeeds() {
 		places, obstacle := f.place(w)
 		for _, key := range places {
 			if f.considered[key] {
@@ -52,7 +52,7 @@ func (f *fixer) plan(ctx context.Context) ([]*step, error) {
 				fresh[key] = newStep(key, w, obstacle)
 				steps = append(steps, fresh[key])
 			}
-			fresh[key].wishes = append(fresh[key].wishes, w)
+			fresh[key].needs = append(fresh[key].needs, w)
 		}
 	}
 	for key := range fresh {
@@ -63,7 +63,7 @@ func (f *fixer) plan(ctx context.Context) ([]*step, error) {
 	for _, s := range steps {
 		changes := f.prepare(s)
 		if s.outcome.Reason == "" && changes && s.mend.name == moveAPI {
-			if err := f.findCompanions(ctx, s); err != nil {
+			if err := f.findPatchEdits(ctx, s); err != nil {
 				return nil, err
 			}
 		}
@@ -74,7 +74,7 @@ func (f *fixer) plan(ctx context.Context) ([]*step, error) {
 	return needed, nil
 }
 
-func newStep(key stepKey, w wish, obstacle string) *step {
+func newStep(key stepKey, w need, obstacle string) *step {
 	document := w.document
 	if key.file != nil {
 		document = key.file.original[key.index]
@@ -87,7 +87,7 @@ func newStep(key stepKey, w wish, obstacle string) *step {
 }
 
 // place finds the documents that a finding's object came from, or says why there is none to edit.
-func (f *fixer) place(w wish) (keys []stepKey, obstacle string) {
+func (f *fixer) place(w need) (keys []stepKey, obstacle string) {
 	unplaced := identify(w.document)
 	unplaced.build = ""
 	nowhere := []stepKey{{mend: w.mend, unplaced: unplaced}}
@@ -119,14 +119,14 @@ func (f *fixer) prepare(s *step) bool {
 	if s.outcome.Reason != "" {
 		return false
 	}
-	s.mend.selectorIsBuilt = !slices.ContainsFunc(s.wishes, func(w wish) bool {
+	s.mend.selectorIsBuilt = !slices.ContainsFunc(s.needs, func(w need) bool {
 		return !isBuilt(w.document) || w.document.Get(manifest.NewPath("spec", "selector")) == nil
 	})
 
 	// What is judged is what counts: a patch may supply what its base lacks.
 	var tried []*manifest.Document
 	changes := false
-	for _, w := range s.wishes {
+	for _, w := range s.needs {
 		if slices.Contains(tried, w.document) {
 			continue
 		}
@@ -147,13 +147,13 @@ func (f *fixer) prepare(s *step) bool {
 func (f *fixer) chooseVersion(s *step) {
 	m := &s.mend
 	var targets []*target.Target
-	for _, w := range s.wishes {
+	for _, w := range s.needs {
 		targets = append(targets, f.current.targets[identify(w.document)]...)
 	}
 	slices.SortStableFunc(targets, func(a, b *target.Target) int { return a.Minor - b.Minor })
 
 	var lacking *target.Target
-	for _, w := range s.wishes {
+	for _, w := range s.needs {
 		to := w.target.APIs[m.from][m.kind].Replacement
 		at := slices.IndexFunc(targets, func(t *target.Target) bool {
 			api := t.APIs[to][m.kind]

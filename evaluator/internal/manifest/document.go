@@ -2,6 +2,9 @@
 package manifest
 
 import (
+	"cmp"
+	"strings"
+
 	"github.com/open-policy-agent/opa/v1/ast"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/result"
@@ -25,7 +28,14 @@ type Document struct {
 	// Rendered says that a chart produced the document, so that File does not hold its text.
 	Rendered bool
 	// Secrets are values that a build took from a Secret, as Flux's substituteFrom does, and may have put anywhere.
-	Secrets []string
+	Secrets  []string
+	Delivery Delivery
+	// Variants, if set, gives the object as it would be under other choices of what crdpolicy had to make up.
+	Variants func() []*Document
+	// Authorship is set for a live object.
+	Authorship *Authorship
+	// About names the object of a document that stands only for a Problem with it.
+	About result.Object
 
 	text *text
 }
@@ -70,6 +80,8 @@ type Locator interface {
 
 // Position is a place in the user's text. The zero value is nowhere.
 type Position struct {
+	// File is set where the place is not in the document's own file.
+	File         string
 	Line, Column int
 	// Text is the line itself, clipped if it is long, or empty where it could hold a secret.
 	Text string
@@ -123,10 +135,46 @@ func ValueAt(value ast.Value, keys ...string) ast.Value {
 
 // Identity names the object.
 func (d *Document) Identity() result.Object {
+	if d.Object == nil {
+		return d.About
+	}
 	return result.Object{
 		APIVersion: d.Text("apiVersion"),
 		Kind:       d.Text("kind"),
 		Namespace:  d.Text("metadata", "namespace"),
 		Name:       d.Text("metadata", "name"),
 	}
+}
+
+// Group gives the API group, which is empty for the core one.
+func (d *Document) Group() string {
+	if group, _, found := strings.Cut(d.Text("apiVersion"), "/"); found {
+		return group
+	}
+	return ""
+}
+
+// Namespace gives the namespace that the object goes to if its kind has one, or "" where that is not known.
+func (d *Document) Namespace() string {
+	return cmp.Or(d.Text("metadata", "namespace"), d.Delivery.Namespace)
+}
+
+// AddProblem notes a problem at a field of a document that has not been handed on yet.
+func (d *Document) AddProblem(path Path, cause, detail string) {
+	d.Problems = append(d.Problems, Problem{Cause: cause, Detail: detail, Path: path, At: d.Locate(path)})
+}
+
+// Fault gives a document that stands only for a problem at a field of this one.
+func (d *Document) Fault(path Path, cause, detail string) *Document {
+	fault := *d
+	fault.Object, fault.About, fault.Problems, fault.Variants = nil, d.Identity(), nil, nil
+	fault.AddProblem(path, cause, d.Redact(detail))
+	return &fault
+}
+
+// With gives a copy of the document that has another object, and the same positions.
+func (d *Document) With(object ast.Object) *Document {
+	changed := *d
+	changed.Object = object
+	return &changed
 }

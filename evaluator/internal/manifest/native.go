@@ -88,3 +88,26 @@ func Native(value ast.Value) any {
 	}
 	return nil
 }
+
+// ObjectOf is the reverse of Unstructured.
+func ObjectOf(native map[string]any) ast.Object {
+	object, _ := ast.MustInterfaceToValue(native).(ast.Object)
+	return object
+}
+
+// DropBookkeeping removes what only a server writes from an object that was read from one.
+func DropBookkeeping(object map[string]any) {
+	metadata, _ := object["metadata"].(map[string]any)
+	if metadata["uid"] == nil {
+		return
+	}
+	delete(object, "status")
+	for _, key := range []string{"uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink"} {
+		delete(metadata, key)
+	}
+	annotations, _ := metadata["annotations"].(map[string]any)
+	delete(annotations, LastApplied)
+}
+
+// LastApplied is the annotation in which client-side apply keeps the manifest.
+const LastApplied = "kubectl.kubernetes.io/last-applied-configuration"

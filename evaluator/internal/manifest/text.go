@@ -98,13 +98,13 @@ func (d *Document) HeadComments() []string {
 }
 
 var manifestKey = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(^|[^\w./-])(apiVersion|kind)["']?[ \t]*:|(?m)^(apiVersion|kind)\b`)
+	return regexp.MustCompile(`(^|[^\w./-])([aA]piVersion|kind)["']?[ \t]*:|(?m)^(apiVersion|kind)\b`)
 })
 
 // MentionsManifest reports whether a text, which need not parse, has the key apiVersion or kind outside comment lines.
 func MentionsManifest(text []byte) bool {
 	for line := range bytes.Lines(text) {
-		mentions := bytes.Contains(line, []byte("apiVersion")) || bytes.Contains(line, []byte("kind"))
+		mentions := bytes.Contains(line, []byte("piVersion")) || bytes.Contains(line, []byte("kind"))
 		if mentions && !isBlank(line) && manifestKey().Match(line) {
 			return true
 		}

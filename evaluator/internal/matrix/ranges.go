@@ -46,12 +46,12 @@ func counts(report *result.Report) []result.TargetCounts {
 // commonFaults gives each common fault once, in the words of the last target that has it.
 func (t *Tally) commonFaults() []result.Violation {
 	var limits []result.Limit
-	listed := map[fault]bool{}
+	listed := map[cause]bool{}
 	for column := range slices.Backward(t.targets) {
 		for _, name := range slices.Sorted(maps.Keys(t.rows)) {
 			for _, o := range t.rows[name][column].errors {
-				if !listed[o.fault] && t.common(o) {
-					listed[o.fault], limits = true, append(limits, o.Limit)
+				if !listed[o.cause] && t.common(o) {
+					listed[o.cause], limits = true, append(limits, o.Limit)
 				}
 			}
 		}
@@ -84,6 +84,8 @@ func (t *Tally) row(name string, cells []cell) result.Row {
 			support = result.Skipped
 		case refusals[column] != nil:
 			support = result.Refused
+		case c.judged == 0 && !row.HasCommon:
+			support = result.Unknown
 		case flaws[column] != nil:
 			support = result.Installs
 		}
@@ -105,7 +107,9 @@ func (t *Tally) row(name string, cells []cell) result.Row {
 
 // ranges gives the runs of columns that have no obstacle. A run ends, too, where the targets skip a release.
 func (t *Tally) ranges(cells []cell, obstacles [][]result.Limit) []result.Range {
-	free := func(column int) bool { return cells[column].ran && obstacles[column] == nil }
+	free := func(column int) bool {
+		return cells[column].judged+len(cells[column].errors) > 0 && obstacles[column] == nil
+	}
 	beside := func(column int) []result.Limit {
 		if column < 0 || column == len(cells) {
 			return []result.Limit{}

@@ -7,8 +7,7 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/engine"
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/pipeline"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/request"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
 	"github.com/crdpolicy/crdpolicy/evaluator/result"
 )
@@ -19,7 +18,7 @@ type Tally struct {
 	whole   []cell
 	rows    map[string][]cell
 	// seen says on which targets each fault was found, and hidden on which an object's faults could not show.
-	seen   map[fault][]bool
+	seen   map[cause][]bool
 	hidden map[place][]bool
 }
 
@@ -32,8 +31,9 @@ type cell struct {
 
 type obstacle struct {
 	result.Limit
-	fault  fault
-	silent bool
+	cause      cause
+	silent     bool
+	stopsBuild bool
 }
 
 type place struct {
@@ -41,8 +41,8 @@ type place struct {
 	object result.Object
 }
 
-// fault is a violation less what changes with the target.
-type fault struct {
+// cause is a violation less what changes with the target.
+type cause struct {
 	place
 	rule, path string
 }
@@ -51,43 +51,56 @@ type fault struct {
 func New(targets []*target.Target) *Tally {
 	return &Tally{
 		targets: targets, whole: make([]cell, len(targets)), rows: map[string][]cell{},
-		seen: map[fault][]bool{}, hidden: map[place][]bool{},
+		seen: map[cause][]bool{}, hidden: map[place][]bool{},
 	}
 }
 
-// Observe is for pipeline.Job.
-func (t *Tally) Observe(verdict *pipeline.Verdict) {
-	column := slices.Index(t.targets, verdict.Target)
-	found := cell{ran: true}
-	if !verdict.Again && (verdict.Document == nil || verdict.Document.Object != nil) {
+// Add takes an outcome that has been filtered.
+func (t *Tally) Add(o *request.Outcome) {
+	add := func(on *target.Target, found cell) {
+		column := slices.Index(t.targets, on)
+		if t.rows[o.Build.Row] == nil {
+			t.rows[o.Build.Row] = make([]cell, len(t.targets))
+		}
+		if t.rows[o.Build.Row][column].add(found); !o.Build.Base {
+			t.whole[column].add(found)
+		}
+	}
+	for _, gap := range o.Unchecked {
+		on := o.Targets[slices.IndexFunc(o.Targets, func(t *target.Target) bool { return t.Name == gap.Bundle })]
+		mark(t.hidden, place{gap.File, gap.Object}, slices.Index(t.targets, on), len(t.targets))
+		add(on, cell{objects: 1})
+	}
+	for i := range o.Verdicts {
+		add(o.Verdicts[i].Target, t.cellOf(&o.Verdicts[i]))
+	}
+}
+
+func (t *Tally) cellOf(v *request.Verdict) (found cell) {
+	column := slices.Index(t.targets, v.Target)
+	if v.Object.Object != nil {
 		found.objects = 1
 	}
-	if verdict.Unchecked == nil {
+	if v.Unchecked == "" {
 		found.judged = found.objects
 	} else {
-		mark(t.hidden, place{verdict.Unchecked.File, verdict.Unchecked.Object}, column, len(t.targets))
+		mark(t.hidden, place{v.Object.File, v.Object.Identity()}, column, len(t.targets))
 	}
-	for i, violation := range verdict.Violations {
-		if violation.Severity != result.Error {
+	for i := range v.Findings {
+		f := &v.Findings[i]
+		if f.Severity != result.Error {
 			continue
 		}
-		finding := &verdict.Findings[i]
-		key := fault{place{violation.File, violation.Object}, violation.Rule, violation.Path}
+		key := cause{place{f.File, f.Object}, f.Rule, f.Path}
 		mark(t.seen, key, column, len(t.targets))
-		if violation.Path == "apiVersion" {
+		if f.Path == "apiVersion" {
 			mark(t.hidden, key.place, column, len(t.targets))
 		}
-		limit := result.Limit{Violation: violation, Subject: subject(finding, violation.Object)}
-		found.errors = append(found.errors, obstacle{limit, key, finding.Silent})
+		// Helm and kustomize give all of a build or nothing.
+		stopsBuild := v.Object.Object == nil && v.Object.Build != ""
+		found.errors = append(found.errors, obstacle{result.Limit{Violation: f.Violation, Subject: subject(f)}, key, f.Silent, stopsBuild})
 	}
-
-	if t.rows[verdict.Unit.Row] == nil {
-		t.rows[verdict.Unit.Row] = make([]cell, len(t.targets))
-	}
-	t.rows[verdict.Unit.Row][column].add(found)
-	if !verdict.Unit.Base {
-		t.whole[column].add(found)
-	}
+	return found
 }
 
 func (c *cell) add(other cell) {
@@ -101,25 +114,26 @@ func mark[K comparable](marks map[K][]bool, key K, column, columns int) {
 	marks[key][column] = true
 }
 
-func subject(finding *engine.Finding, object result.Object) string {
-	if finding.PathText == "apiVersion" {
+func subject(finding *request.Finding) string {
+	object := finding.Object
+	if finding.Path == "apiVersion" {
 		return cmp.Or(finding.Subject, object.APIVersion+" "+object.Kind)
 	}
-	for _, step := range slices.Backward(finding.Path) {
+	for _, step := range slices.Backward(finding.Steps) {
 		if key, isKey := step.Value.(ast.String); isKey {
 			return cmp.Or(finding.Subject, string(key))
 		}
 	}
-	return cmp.Or(finding.Subject, finding.Rule.ID)
+	return cmp.Or(finding.Subject, finding.Rule)
 }
 
 // common says whether the fault has nothing to do with the release: it names none, and shows wherever it could.
 func (t *Tally) common(o obstacle) bool {
-	if len(t.targets) < 2 || o.Since != "" || o.Until != "" {
+	if len(t.targets) < 2 || o.stopsBuild || o.Since != "" || o.Until != "" {
 		return false
 	}
-	hidden := t.hidden[o.fault.place]
-	for column, seen := range t.seen[o.fault] {
+	hidden := t.hidden[o.cause.place]
+	for column, seen := range t.seen[o.cause] {
 		if !seen && (hidden == nil || !hidden[column]) {
 			return false
 		}

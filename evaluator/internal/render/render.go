@@ -1,4 +1,4 @@
-// Package render holds what the builders of charts and kustomizations share: their output, and placeholders.
+// Package render holds what all renderers share: the Build that each is to its caller, its output, and placeholders.
 package render
 
 import (
@@ -15,24 +15,54 @@ const (
 	BuildFailed = "build-failed"
 	// ChartKubeVersion is a chart that excludes the target. The detail is its kubeVersion.
 	ChartKubeVersion = "chart-kube-version"
+	// BuildStopped is a build that went past its budget. The detail says which.
+	BuildStopped = "build-stopped"
+	// ReleaseTooLarge is a release whose record does not fit a Secret. The detail gives its size.
+	ReleaseTooLarge = "release-too-large"
+	// UnknownHook is a document that Helm leaves out. The detail is its annotation.
+	UnknownHook = "unknown-hook"
+	// ObjectTwice and CRDInRelease are an object whose twin, or whose CRD, is among the templates of its own release.
+	// The detail is the other template.
+	ObjectTwice  = "object-twice"
+	CRDInRelease = "crd-in-release"
+	// BrokenReference is a field of a Flux or Argo CD object that names something which is not there. The detail says what.
+	BrokenReference = "broken-reference"
 )
+
+// IdleTemplate is the reason why a template is unchecked although nothing is missing from its chart's output.
+const IdleTemplate = "the template rendered nothing with these values"
 
 // Output is what a build gives.
 type Output struct {
 	Documents []*manifest.Document
 	// Unchecked lists what could not be built.
 	Unchecked []result.Unchecked
+	// Incomplete says that objects may be missing for one of those reasons, so that their absence is no deletion.
+	Incomplete bool
+	// PassedOver lists the files and documents that are known not to be meant for a cluster.
+	PassedOver []result.PassedOver
+	// Files names the files that the documents came from. A run counts each name once.
+	Files []string
 }
 
 // Add appends another output.
 func (o *Output) Add(other Output) {
 	o.Documents = append(o.Documents, other.Documents...)
 	o.Unchecked = append(o.Unchecked, other.Unchecked...)
+	o.PassedOver = append(o.PassedOver, other.PassedOver...)
+	o.Files = append(o.Files, other.Files...)
+	o.Incomplete = o.Incomplete || other.Incomplete
 }
 
 // Skip lists a source of objects as unchecked.
 func (o *Output) Skip(file string, line int, reason string) {
 	o.Unchecked = append(o.Unchecked, result.Unchecked{File: file, Line: line, Reason: reason})
+	o.Incomplete = true
+}
+
+// PassOver lists a file, or its document at a line, as not meant for a cluster.
+func (o *Output) PassOver(file string, line int, reason string) {
+	o.PassedOver = append(o.PassedOver, result.PassedOver{File: file, Line: line, Reason: reason})
 }
 
 // Fail adds the document that stands for a failed build.

@@ -101,7 +101,7 @@ func (d *Definition) schemaOf(source ast.Object) *schema {
 
 // Defines says whether the document is of the CRD's group and kind, in whatever version.
 func (d *Definition) Defines(document *manifest.Document) bool {
-	return kindOf(document) == groupKind{d.Group, d.Kind}
+	return document.Group() == d.Group && document.Text("kind") == d.Kind
 }
 
 // ServedAPIs lists what the CRD serves, each as "group/version/Kind".
@@ -138,4 +138,9 @@ func (d *Definition) versionsIn(layout layoutDialect) []version {
 		v.deprecated = v.deprecated && layout.deprecation
 	}
 	return versions
+}
+
+// IsNamespaced says whether its resources are in namespaces.
+func (d *Definition) IsNamespaced() bool {
+	return d.namespaced
 }

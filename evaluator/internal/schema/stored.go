@@ -11,9 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apiserver/pkg/cel/common"
-)
 
-const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+)
 
 // recall gives the object that the previous manifest left in the cluster, as it is read in the version of the new one.
 // It does not fit if its defaults outgrow any request.
@@ -50,7 +50,7 @@ func (a *admission) recall(v version) (past history, fits bool) {
 	a.fillMetadata(old, structure)
 	if live {
 		var applied map[string]any
-		_ = json.Unmarshal([]byte(a.previous.Text("metadata", "annotations", lastApplied)), &applied) // without it, all is kept
+		_ = json.Unmarshal([]byte(a.previous.Text("metadata", "annotations", manifest.LastApplied)), &applied) // without it, all is kept
 		keepUnmanaged(a.object, old, applied, structure)
 	}
 	return history{old: old, uncertain: a.definition.converts && name != v.name}, true

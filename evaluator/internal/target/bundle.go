@@ -8,11 +8,11 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/workspace"
 	"github.com/crdpolicy/crdpolicy/internal/history"
 	"github.com/crdpolicy/crdpolicy/internal/openapi"
 )
@@ -63,7 +63,7 @@ func readStoredTarget(file string) (*Target, error) {
 }
 
 func readBundleData(file string) ([]byte, error) {
-	packed, err := os.Open(file)
+	packed, err := workspace.Disk().Open(file)
 	if err != nil {
 		return nil, errors.Unwrap(err) // the caller names the file
 	}
@@ -100,7 +100,7 @@ func (c *catalog) subjectOf(stored *Target) (subject, error) {
 	if err != nil {
 		return subject{}, err
 	}
-	s := subject{name: stored.Name, kubernetes: version{release: release}, crds: stored.CRDs, notices: stored.Notices}
+	s := subject{name: stored.Name, vendor: stored.Vendor, kubernetes: version{release: release}, crds: stored.CRDs, notices: stored.Notices}
 	if stored.Patch != nil {
 		s.kubernetes.patch, s.kubernetes.exact = *stored.Patch, true
 	}

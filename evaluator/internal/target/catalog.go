@@ -95,3 +95,26 @@ func splitTypeName(typeName string) (groupVersion, name string) {
 	dot := strings.LastIndexByte(typeName, '.')
 	return typeName[:max(dot, 0)], typeName[dot+1:]
 }
+
+// Structures lists every family of any release, as "core.Probe", and each of its fields, as "core.Probe.grpc".
+// It panics if the embedded files are malformed, which the package's tests rule out.
+var Structures = sync.OnceValue(func() (names []string) {
+	c, err := embedded()
+	if err != nil {
+		panic(err)
+	}
+	openShift, err := c.openShift()
+	if err != nil {
+		panic(err)
+	}
+	for _, apis := range []*history.APIs{&c.kubernetes, openShift} {
+		for name, fields := range apis.Types {
+			family := c.family(name)
+			names = append(names, family)
+			for field := range fields {
+				names = append(names, family+"."+field)
+			}
+		}
+	}
+	return append(names, c.family(AnyObject))
+})

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"strings"
 
 	"github.com/crdpolicy/crdpolicy/internal/openapi"
 )
@@ -48,6 +49,9 @@ func FromCluster(cluster Cluster, options Options) (*Target, error) {
 	s := subject{gates: cluster.Gates, crds: cluster.CRDs, notices: cluster.Notices}
 	if s.kubernetes, err = parseReportedVersion(cluster.Version); err != nil {
 		return nil, fmt.Errorf("the cluster's version: %w", err)
+	}
+	if suffix := strings.IndexAny(cluster.Version, "-+"); suffix > 0 {
+		s.vendor = strings.TrimSpace(cluster.Version[suffix:])
 	}
 	s.name = cmp.Or(cluster.Name, "cluster-"+s.kubernetes.String())
 	if err := c.setOpenShift(&s, cluster.OpenShift); err != nil {
@@ -103,7 +107,7 @@ func (c *catalog) setOpenShift(s *subject, text string) (err error) {
 	if s.openShift, err = parseReportedVersion(text); err != nil {
 		return fmt.Errorf("the version of OpenShift: %w", err)
 	}
-	file, err := readTargetFile(c.files, name{openShiftPrefix, s.openShift})
+	file, err := readTargetFile(c.files, name{prefix: openShiftPrefix, version: s.openShift})
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

@@ -17,6 +17,7 @@ const (
 // subject is the facts of the cluster that a Target is cut for.
 type subject struct {
 	name       string
+	vendor     string
 	kubernetes version
 	openShift  version // zero on plain Kubernetes
 	client     version // zero where it is the cluster's
@@ -79,7 +80,7 @@ func (s *subject) describe() *Target {
 		Notices:       slices.Clone(s.notices),
 	}
 	if s.kubernetes.exact {
-		t.Patch = new(s.kubernetes.patch)
+		t.Patch, t.Vendor = new(s.kubernetes.patch), s.vendor
 	}
 	if t.OpenShift != "" {
 		t.Title, t.Distribution, t.Client = "OpenShift "+t.OpenShift, openShift, "oc "+t.OpenShift

@@ -16,7 +16,9 @@ type Target struct {
 	Release      string `json:"release"`      // of Kubernetes: "1.11"
 	Minor        int    `json:"minor"`
 	Patch        *int   `json:"patch,omitempty"` // nil for the newest
-	Client       string `json:"client"`          // "kubectl 1.11.2", for messages
+	// Vendor is what the server's version has after the patch, such as "-eks-a737599".
+	Vendor string `json:"vendor,omitempty"`
+	Client string `json:"client"` // "kubectl 1.11.2", for messages
 	// ClientVersion is set where the client's version was given, and is not taken to be the target's.
 	ClientVersion string `json:"clientVersion,omitempty"`
 	// OpenShift is the version of that distribution: "3.11" or "3.11.188".
@@ -47,6 +49,8 @@ type Target struct {
 
 	// CRDs are those of the cluster that the target was captured from.
 	CRDs []json.RawMessage `json:"crds,omitempty"`
+	// Admission holds that cluster's objects which admission reads: Namespaces, limits, quotas and policies.
+	Admission []json.RawMessage `json:"admission,omitempty"`
 	// Notices are shown once to whoever uses the target.
 	Notices []string `json:"notices,omitempty"`
 }

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/crdpolicy/crdpolicy/bundles"
 	"github.com/crdpolicy/crdpolicy/internal/history"
@@ -21,12 +23,14 @@ const (
 type name struct {
 	prefix string
 	version
+	// vendor is what a distribution appends to the version, such as "-eks-a737599".
+	vendor string
 }
 
-func (n name) String() string { return n.prefix + n.version.String() }
+func (n name) String() string { return n.prefix + n.version.String() + n.vendor }
 
 // minor returns the name without its patch.
-func (n name) minor() name { return name{n.prefix, version{release: n.release}} }
+func (n name) minor() name { return name{prefix: n.prefix, version: version{release: n.release}} }
 
 // targetFile is a file of bundles/targets.
 type targetFile struct {
@@ -56,6 +60,8 @@ func knownNames(files fs.FS) []name {
 	return names
 }
 
+var vendorSuffix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([-+][0-9a-z]+(\.[0-9a-z]+)*)+$`) })
+
 // parseName reads any spelling of one target. A bare version takes the implied prefix.
 func parseName(text, implied string) (name, bool) {
 	n := name{prefix: implied}
@@ -66,9 +72,12 @@ func parseName(text, implied string) (name, bool) {
 			break
 		}
 	}
+	if at := strings.IndexAny(text, "-+"); at > 0 && n.prefix == kubernetesPrefix && vendorSuffix().MatchString(text[at:]) {
+		text, n.vendor = text[:at], text[at:]
+	}
 	var err error
 	n.version, err = parseVersion(strings.TrimPrefix(text, "v"))
-	return n, err == nil
+	return n, err == nil && (n.vendor == "" || n.exact)
 }
 
 // findName returns the built-in target that text names.

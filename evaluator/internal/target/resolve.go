@@ -2,10 +2,11 @@ package target
 
 import (
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/workspace"
 )
 
 // Resolve returns the targets that specs name, in order and each once. A spec is a name, a range of names,
@@ -102,7 +103,7 @@ func (c *catalog) subjects(specs []string) ([]subject, error) {
 
 func (c *catalog) builtIn(n name) (subject, error) {
 	file, err := readTargetFile(c.files, n)
-	s := subject{name: n.String(), kubernetes: n.version, overrides: file.Behaviours, defaultGates: file.Gates}
+	s := subject{name: n.String(), vendor: n.vendor, kubernetes: n.version, overrides: file.Behaviours, defaultGates: file.Gates}
 	if n.prefix == openShiftPrefix {
 		s.kubernetes, s.openShift = version{release: file.Kubernetes}, n.version
 	}
@@ -114,6 +115,6 @@ func looksLikeBundle(spec string) bool {
 }
 
 func isFile(path string) bool {
-	info, err := os.Stat(path)
+	info, err := workspace.Disk().Stat(path)
 	return err == nil && !info.IsDir()
 }

@@ -6,6 +6,23 @@ package lib.crdpolicy.host
 
 object := input.object
 
+# What an update finds stored. It is undefined in any other request.
+old := input.old
+
+# "create", "update", "delete", or "existing" for an object that a server has stored.
+default operation := "create"
+
+operation := input.operation
+
+# How the object is applied, "client" or "server", and whether that is known or only the tool's default.
+default method := "client"
+
+method := input.method
+
+default method_stated := false
+
+method_stated := input.method_stated
+
 facts := input.facts
 
 target := input.target

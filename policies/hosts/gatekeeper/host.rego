@@ -9,10 +9,18 @@ import data.lib.crdpolicy.hosts.gatekeeper.review
 
 object := review.authored
 
-# OPA would infer the type of a literal, and refuse to compile a rule that asks for any other fact.
-facts := json.unmarshal(`{"stored": true}`) if {
+operation := "existing" if {
 	review.from_server
-} else := json.unmarshal("{}")
+} else := "create"
+
+method := "client"
+
+method_stated := false
+
+# OPA would infer the type of a literal, and refuse to compile a rule that asks for a fact.
+facts := json.unmarshal("{}")
+
+old := facts.old
 
 target := bundle.target
 

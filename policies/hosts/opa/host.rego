@@ -4,6 +4,15 @@ package lib.crdpolicy.hosts.opa.host
 
 object := input
 
+operation := "create"
+
+method := "client"
+
+method_stated := false
+
+# A create has no old object.
+old := facts.old
+
 # OPA would infer the type of a literal, and refuse to compile a rule that asks for a fact.
 facts := json.unmarshal("{}")
 

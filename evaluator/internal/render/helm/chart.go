@@ -1,191 +1,180 @@
-// Package helm renders a chart for a target as `helm install` would, without a cluster or a network.
+// Package helm renders a chart for a target as Helm 4 would install or upgrade it, without a cluster or a network.
 package helm
 
 import (
-	"cmp"
+	"bytes"
 	"context"
-	"maps"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
-	"helm.sh/helm/v4/pkg/chart/common"
-	"helm.sh/helm/v4/pkg/chart/common/util"
-	chart "helm.sh/helm/v4/pkg/chart/v2"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/render/worker"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
 )
 
-// Chart is a folder or an archive, and the values to render it with.
-type Chart struct {
+// MadeUpName is the name of a release that nobody has named. It is that of `helm template`.
+const MadeUpName = "release-name"
+
+// Install is a chart, and how it is installed.
+type Install struct {
+	// Path is a folder or an archive.
 	Path string
-	// Sets take the place of the chart's defaults alone. Its ci/*-values.yaml are rendered in either case.
-	Sets []Values
-	// Overrides go on top of every set.
+	// Name and Namespace are the release's. They may be empty.
+	Name, Namespace string
+	// Sets take the place of the chart's defaults alone. Overrides go on top of every set.
+	Sets      []Values
 	Overrides Values
+	// Exact says that a tool installs the chart with just these values. What fails is then an error, and its
+	// ci/*-values.yaml are not rendered.
+	Exact bool
+	// ValuesFiles are files of the chart that are merged to take the place of its values.yaml.
+	ValuesFiles          []string
+	IgnoreMissingFiles   bool
+	SkipCRDs, SkipSchema bool
+	// Templated says that the tool only runs `helm template`, and so keeps no record of a release.
+	Templated bool
 }
 
-// Render gives the objects of every set of values. isApplication is false for a library chart, and for an archive
-// of something else. apis adds to what the target serves. A chart at fault is no error, but a document with a problem.
-func (c Chart) Render(ctx context.Context, on *target.Target, apis []string) (output render.Output, isApplication bool, err error) {
-	first, err := load(c.Path)
-	switch {
-	case err != nil && isOtherArchive(c.Path):
-		return output, false, nil
-	case err != nil:
-		file, line := placeOfLoadError(c.Path, err)
-		output.Fail(file, line, render.BuildFailed, "Helm cannot load the chart: "+render.OneLine(err.Error()))
-		return output, true, nil
-	case first.Metadata.Type == "library":
-		return output, false, nil
-	}
+// Chart renders an Install once for each cluster. It is safe for concurrent use.
+type Chart struct {
+	Install
+	Host worker.Host
+	// APIs adds to what the target serves.
+	APIs []string
+	// Delivery is that of all objects. Its CreateOnly and InstallOnly hold for crds/ alone.
+	Delivery manifest.Delivery
 
-	cluster := capabilities(on, apis)
-	if wanted := first.Metadata.KubeVersion; wanted != "" && !chartutil.IsCompatibleRange(wanted, cluster.KubeVersion.Version) {
-		file, line := first.declaration(first.Chart, "kubeVersion")
-		output.Fail(file, line, render.ChartKubeVersion, wanted)
-		return output, true, nil
-	}
+	mutex      sync.Mutex
+	renderings map[renderingKey]func() (*rendering, error)
+	// stopped spares the other targets the wait for a build that does not end.
+	stopped *worker.StoppedError
+}
 
-	r := &renderings{Chart: c, cluster: cluster, used: map[string]bool{}, unused: map[string]string{}, definitions: map[string]bool{}}
-	for i, set := range c.valueSets(first) {
-		fresh := first
-		// Processing its dependencies changes a chart.
-		if i > 0 {
-			if fresh, err = load(c.Path); err != nil {
-				return output, true, err
+type renderingKey struct {
+	target          *target.Target
+	apis, name      string
+	upgrade, chance bool
+}
+
+// Output gives the objects of every set of values. isApplication is false for a library chart, and for an archive
+// of something else. A chart at fault is no error, but a document with a problem.
+func (c *Chart) Output(ctx context.Context, env render.Environment) (output render.Output, isApplication bool, err error) {
+	r, err := c.render(ctx, env, c.Name)
+	if err != nil {
+		return output, false, err
+	}
+	output = c.assemble(r, env.Upgrade)
+	if c.Name == "" {
+		c.offerOtherNames(ctx, env, r.ChartName, output.Documents)
+	}
+	return output, r.IsApplication, nil
+}
+
+func (c *Chart) render(ctx context.Context, env render.Environment, name string) (*rendering, error) {
+	key := renderingKey{env.Target, strings.Join(env.CustomAPIs, ","), name, env.Upgrade, env.Chance}
+	c.mutex.Lock()
+	if c.renderings == nil {
+		c.renderings = map[renderingKey]func() (*rendering, error){}
+	}
+	once := c.renderings[key]
+	if once == nil {
+		job := job{Install: c.Install, Cluster: ClusterOf(env.Target, slices.Concat(env.CustomAPIs, c.APIs)), Upgrade: env.Upgrade, Chance: env.Chance}
+		job.Name = name
+		once = sync.OnceValues(func() (*rendering, error) { return c.run(ctx, job) })
+		c.renderings[key] = once
+	}
+	c.mutex.Unlock()
+	return once()
+}
+
+func (c *Chart) run(ctx context.Context, j job) (*rendering, error) {
+	c.mutex.Lock()
+	stopped := c.stopped
+	c.mutex.Unlock()
+	if stopped == nil {
+		r, err := task.Run(ctx, c.Host, j)
+		var isStopped bool
+		if stopped, isStopped = errors.AsType[*worker.StoppedError](err); !isStopped {
+			r.share()
+			return &r, err
+		}
+		c.mutex.Lock()
+		c.stopped = stopped
+		c.mutex.Unlock()
+	}
+	failure := remark{File: filepath.Join(c.Path, chartutil.ChartfileName), Cause: render.BuildStopped, Text: stopped.Error()}
+	return &rendering{IsApplication: true, Releases: []renderedRelease{{Failures: []remark{failure}}}}, nil
+}
+
+// offerOtherNames lets a fault that only the made-up name causes be told from a real one. The names tried are the
+// chart's own, which most releases have, and the shortest.
+func (c *Chart) offerOtherNames(ctx context.Context, env render.Environment, chartName string, documents []*manifest.Document) {
+	type place struct {
+		build, file string
+		rank        int
+	}
+	placesOf := func(documents []*manifest.Document) map[place]*manifest.Document {
+		places, counts := map[place]*manifest.Document{}, map[place]int{}
+		for _, d := range documents {
+			file := place{build: d.Build, file: d.File}
+			places[place{d.Build, d.File, counts[file]}] = d
+			counts[file]++
+		}
+		return places
+	}
+	others := sync.OnceValue(func() (others []map[place]*manifest.Document) {
+		for _, name := range []string{chartName, "a"} {
+			// Without it, the findings stand as they are.
+			if r, err := c.render(context.WithoutCancel(ctx), env, name); err == nil {
+				others = append(others, placesOf(c.assemble(r, env.Upgrade).Documents))
 			}
 		}
-		if err := r.install(ctx, fresh, set); err != nil {
-			return output, true, err
+		return others
+	})
+	for at, d := range placesOf(documents) {
+		if d.Object == nil || !bytes.Contains(d.Raw(), []byte(MadeUpName)) {
+			continue
+		}
+		d.Variants = func() (variants []*manifest.Document) {
+			for _, renamed := range others() {
+				if variant := renamed[at]; variant != nil && variant.Text("kind") == d.Text("kind") {
+					variants = append(variants, variant)
+				}
+			}
+			return variants
 		}
 	}
-	return r.finish(), true, nil
 }
 
-func (c Chart) valueSets(loaded *loaded) []Values {
-	sets := slices.Clone(c.Sets)
-	if len(sets) == 0 {
-		sets = []Values{{}}
-	}
-	return append(sets, testValues(c.Path, loaded.Chart)...)
-}
-
-// renderings gathers what the sets of values of one chart give on one target.
-type renderings struct {
-	Chart
-	cluster *common.Capabilities
-	output  render.Output
-	// used holds the files that gave an object with some set, and unused why a file gave none with the first.
-	used   map[string]bool
-	unused map[string]string
-	// definitions holds the texts of CRDs, which are long and seldom differ between sets.
-	definitions map[string]bool
-}
-
-// release is one installation of the chart.
-type release struct {
-	*loaded
-	set    Values
-	output render.Output
-	// incomplete and silenced say that a dependency or a template is left out, so others may fail for want of it.
-	incomplete, silenced bool
-	// expectsValues says that the chart is rendered with its defaults, and seems not meant to be.
-	expectsValues bool
-}
-
-func (r *renderings) install(ctx context.Context, fresh *loaded, set Values) error {
-	one := &release{loaded: fresh, set: set}
-	one.expectsValues = set.isEmpty() && r.Overrides.isEmpty() && (len(fresh.Values) == 0 || hasOtherValues(fresh.Chart))
-	values, canRender := r.prepare(one)
-	for _, crd := range one.CRDObjects() {
-		r.parse(one, one.paths[crd.File], string(crd.File.Data), nil)
-	}
-	if canRender {
-		if err := r.renderTemplates(ctx, one, values); err != nil {
-			return err
+// Template renders within the build that calls it, as `helm template` does. Its error is the first thing that kept a
+// part of the chart from being rendered, and holds no value.
+func Template(ctx context.Context, host worker.Host, install Install, on Cluster) (documents []string, err error) {
+	install.Exact, install.Templated = true, true
+	for _, one := range renderChart(ctx, host, job{Install: install, Cluster: on}).Releases {
+		if obstacles := slices.Concat(one.Failures, one.Gaps); len(obstacles) > 0 {
+			return nil, &TemplateError{Text: filepath.Base(obstacles[0].File) + ": " + obstacles[0].Text, IsCertain: len(one.Failures) > 0}
+		}
+		for _, file := range one.Files {
+			for _, p := range file.Pieces {
+				if p.UnknownHook == "" {
+					documents = append(documents, file.Text[p.Start:p.End])
+				}
+			}
 		}
 	}
-
-	build, origin := r.Path, ""
-	if set.Name != "" {
-		build, origin = r.Path+" with "+set.Name, "values "+set.Name
-	}
-	one.output.Label(build, origin)
-	r.output.Documents = append(r.output.Documents, one.output.Documents...)
-	for _, skipped := range one.output.Unchecked {
-		if !slices.Contains(r.output.Unchecked, skipped) {
-			r.output.Unchecked = append(r.output.Unchecked, skipped)
-		}
-	}
-	return nil
+	return documents, nil
 }
 
-// prepare settles the dependencies and gives what templates see as ".".
-func (r *renderings) prepare(one *release) (top common.Values, ok bool) {
-	file := cmp.Or(one.set.file, filepath.Join(r.Path, chartutil.ValuesfileName))
-	given, err := merge(one.set, r.Overrides)
-	if err == nil {
-		err = chartutil.ProcessDependencies(one.Chart, given)
-	}
-	if err == nil {
-		options := common.ReleaseOptions{Name: "release-name", Namespace: "default", Revision: 1, IsInstall: true}
-		// Helm's own check of the schema would follow its references to other hosts.
-		const skipSchema = true
-		top, err = util.ToRenderValuesWithSchemaValidation(one.Chart, given, options, r.cluster, skipSchema)
-	}
-	if err != nil {
-		one.output.Fail(file, lineOfYAMLError(err), render.BuildFailed, "Helm cannot use the values: "+render.OneLine(err.Error()))
-		return nil, false
-	}
-	one.noteMissingDependencies(one.Chart)
-	values, _ := top["Values"].(common.Values)
-	return top, one.checkSchemas(one.Chart, values, file)
+// TemplateError is a chart that Template could not render. IsCertain says that Helm could not either.
+type TemplateError struct {
+	Text      string
+	IsCertain bool
 }
 
-func (one *release) noteMissingDependencies(c *chart.Chart) {
-	for _, wanted := range c.Metadata.Dependencies {
-		if !slices.ContainsFunc(c.Dependencies(), func(have *chart.Chart) bool { return have.Name() == wanted.Name }) {
-			one.incomplete = true
-			file, line := one.declaration(c, ": "+wanted.Name)
-			one.output.Skip(file, line, "the dependency "+wanted.Name+" is not in charts/; run helm dependency build")
-		}
-	}
-	for _, subchart := range c.Dependencies() {
-		one.noteMissingDependencies(subchart)
-	}
-}
-
-// parse adds the objects of a rendered text. template is nil where the text is the file's own.
-func (r *renderings) parse(one *release, file, text string, template []byte) {
-	if strings.Contains(text, "\nkind: CustomResourceDefinition") {
-		if r.definitions[file+text] {
-			return
-		}
-		r.definitions[file+text] = true
-	}
-	documents := parseRendered(file, text, template)
-	if len(documents) == 0 {
-		r.leaveUnused(file, "the template rendered nothing with these values")
-	} else {
-		r.used[file] = true
-	}
-	one.output.Documents = append(one.output.Documents, documents...)
-}
-
-func (r *renderings) leaveUnused(file, reason string) {
-	if _, known := r.unused[file]; !known {
-		r.unused[file] = reason
-	}
-}
-
-func (r *renderings) finish() render.Output {
-	for _, file := range slices.Sorted(maps.Keys(r.unused)) {
-		if !r.used[file] {
-			r.output.Skip(file, 0, r.unused[file])
-		}
-	}
-	return r.output
-}
+func (e *TemplateError) Error() string { return e.Text }

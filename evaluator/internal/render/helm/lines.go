@@ -3,26 +3,9 @@ package helm
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
 )
-
-// parseRendered gives the documents of a text, placed in the template that produced it. template is nil where the
-// text is the file's own.
-func parseRendered(file, text string, template []byte) []*manifest.Document {
-	// A reader of strings gives no error.
-	documents, _ := manifest.Read(file, strings.NewReader(text))
-	lines := sync.OnceValue(func() *lineMap { return newLineMap(text, string(template)) })
-	for _, d := range documents {
-		d.Walked, d.Rendered = true, true
-		if template != nil && string(template) != text {
-			render.Relocate(d, file, func(at manifest.Position) manifest.Position { return lines().move(at) })
-		}
-	}
-	return documents
-}
 
 // lineMap leads from rendered lines to the template's. The engine keeps no such record, so a line is given only
 // where its text, or its indentation and key, leave no doubt.

@@ -2,8 +2,9 @@ package helm
 
 import (
 	"bytes"
+	"context"
 	"fmt"
-	"os"
+	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
@@ -14,9 +15,17 @@ import (
 	chart "helm.sh/helm/v4/pkg/chart/v2"
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
+	"helm.sh/helm/v4/pkg/ignore"
 
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/render/worker"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/secret"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/workspace"
 )
+
+// maxChartSize is what Helm allows the files of a chart.
+const maxChartSize = 100 << 20
 
 // loaded is a chart with its subcharts.
 type loaded struct {
@@ -25,40 +34,130 @@ type loaded struct {
 	paths map[*common.File]string
 	// folders holds the real paths of the chart and of the dependencies that were read from beside it.
 	folders []string
+	// lacking says why a dependency that lies elsewhere is not at hand, by its name.
+	lacking map[string]error
 }
 
-func load(at string) (*loaded, error) {
-	c, err := loader.Load(at)
+// shelf reads each chart's files once. Processing its dependencies changes a chart, so it is loaded anew for each use.
+type shelf struct {
+	worker.Host
+	read map[string][]archive.BufferedFile
+}
+
+func newShelf(host worker.Host) *shelf {
+	return &shelf{Host: host, read: map[string][]archive.BufferedFile{}}
+}
+
+func (s *shelf) load(ctx context.Context, at string) (*loaded, error) {
+	c, err := s.chartAt(at)
 	if err != nil {
 		return nil, err
 	}
-	l := &loaded{Chart: c, paths: map[*common.File]string{}, folders: []string{render.RealPath(at)}}
-	l.index(c, at, l.folders)
+	l := &loaded{Chart: c, paths: map[*common.File]string{}, folders: []string{s.Files.RealPath(at)}, lacking: map[string]error{}}
+	s.index(ctx, l, c, at, l.folders)
 	return l, nil
 }
 
+func (s *shelf) chartAt(at string) (*chart.Chart, error) {
+	if s.read[at] == nil {
+		files, err := readChart(s.Files, at)
+		if err != nil {
+			return nil, err
+		}
+		s.read[at] = files
+	}
+	files := make([]*archive.BufferedFile, len(s.read[at]))
+	for i, file := range s.read[at] {
+		files[i] = &file
+	}
+	return loader.LoadFiles(files)
+}
+
+// readChart gives the files that Helm's loader would, which reads only from the disk.
+func readChart(files *workspace.Workspace, at string) ([]archive.BufferedFile, error) {
+	if !files.IsDir(at) {
+		packed, err := files.ReadFile(at, maxChartSize)
+		if err != nil {
+			return nil, err
+		}
+		unpacked, err := archive.LoadArchiveFiles(bytes.NewReader(packed))
+		read := make([]archive.BufferedFile, len(unpacked))
+		for i, file := range unpacked {
+			read[i] = *file
+		}
+		return read, err
+	}
+
+	patterns, _ := files.ReadFile(filepath.Join(at, ignore.HelmIgnore), manifest.MaxObjectSize) // Most charts have none.
+	rules, err := ignore.Parse(bytes.NewReader(patterns))
+	if err != nil {
+		return nil, err
+	}
+	rules.AddDefaults()
+	r := &folderReader{files: files, top: at, rules: rules, room: maxChartSize}
+	return r.read, r.enter("", nil)
+}
+
+type folderReader struct {
+	files *workspace.Workspace
+	top   string
+	rules *ignore.Rules
+	room  int64
+	read  []archive.BufferedFile
+}
+
+func (r *folderReader) enter(dir string, parents []string) error {
+	resolved := r.files.RealPath(filepath.Join(r.top, dir))
+	if slices.Contains(parents, resolved) {
+		return fmt.Errorf("the link %s leads to a folder above itself", dir)
+	}
+	entries, err := r.files.ReadDir(resolved)
+	for i := 0; err == nil && i < len(entries); i++ {
+		name, file := path.Join(dir, entries[i].Name()), filepath.Join(resolved, entries[i].Name())
+		var info fs.FileInfo
+		switch info, err = r.files.Stat(file); {
+		case err != nil:
+			err = fmt.Errorf("%s cannot be read, or is a link that leads nowhere", name)
+		case r.rules.Ignore(name, info):
+		case info.IsDir():
+			err = r.enter(name, append(slices.Clip(parents), resolved))
+		case info.Size() > r.room:
+			err = fmt.Errorf("its files are larger than %d MiB", maxChartSize>>20)
+		default:
+			var content []byte
+			content, err = r.files.ReadFile(file, r.room)
+			r.room -= info.Size()
+			r.read = append(r.read, archive.BufferedFile{Name: name, Data: bytes.TrimPrefix(content, []byte("\ufeff"))})
+		}
+	}
+	return err
+}
+
 // Inputs gives the real paths under which the chart's files lie.
-func (c Chart) Inputs() []string {
-	inputs := []string{render.RealPath(c.Path)}
-	if l, err := load(c.Path); err == nil {
+func (c *Chart) Inputs(ctx context.Context) []string {
+	files := c.Host.Files
+	inputs := []string{files.RealPath(c.Path)}
+	if l, err := newShelf(worker.Host{Files: files}).load(ctx, c.Path); err == nil {
 		inputs = l.folders
 		for _, file := range l.paths {
-			if target := render.RealPath(file); !render.Within(inputs[0], target) {
+			if target := files.RealPath(file); !workspace.Within(inputs[0], target) {
 				inputs = append(inputs, target)
 			}
 		}
 	}
 	for _, set := range append(slices.Clone(c.Sets), c.Overrides) {
-		for _, file := range set.files {
-			inputs = append(inputs, render.RealPath(file.Name))
+		for _, layer := range set.Layers {
+			if layer.File != "" {
+				inputs = append(inputs, files.RealPath(layer.File))
+			}
 		}
 	}
 	return inputs
 }
 
 // Mentions reports whether a file of the chart or of a subchart satisfies the test.
-func (c Chart) Mentions(test func([]byte) bool) bool {
-	l, err := load(c.Path)
+func (c *Chart) Mentions(ctx context.Context, test func([]byte) bool) bool {
+	l, err := newShelf(worker.Host{Files: c.Host.Files}).load(ctx, c.Path)
 	if err != nil {
 		return false
 	}
@@ -70,8 +169,8 @@ func (c Chart) Mentions(test func([]byte) bool) bool {
 	return false
 }
 
-// index records where the files of a chart are, and adds the dependencies that are folders beside it.
-func (l *loaded) index(c *chart.Chart, at string, parents []string) {
+// index records where the files of a chart are, and adds the dependencies that `helm dependency build` would.
+func (s *shelf) index(ctx context.Context, l *loaded, c *chart.Chart, at string, parents []string) {
 	for _, file := range slices.Concat(c.Raw, c.Templates, c.Files) {
 		l.paths[file] = filepath.Join(at, file.Name)
 	}
@@ -80,27 +179,46 @@ func (l *loaded) index(c *chart.Chart, at string, parents []string) {
 	slices.SortFunc(subcharts, func(a, b *chart.Chart) int { return strings.Compare(a.Name(), b.Name()) })
 	c.SetDependencies(subcharts...)
 	for _, subchart := range subcharts {
-		l.index(subchart, filepath.Join(at, folderOf(c, subchart)), parents)
+		s.index(ctx, l, subchart, filepath.Join(at, folderOf(c, subchart)), parents)
 	}
 
 	for _, wanted := range c.Metadata.Dependencies {
-		folder, isLocal := strings.CutPrefix(wanted.Repository, "file://")
-		if !isLocal || filepath.IsAbs(folder) ||
-			slices.ContainsFunc(c.Dependencies(), func(have *chart.Chart) bool { return have.Name() == wanted.Name }) {
+		if hasSubchart(c, wanted.Name) {
 			continue
 		}
-		folder = filepath.Join(at, folder)
-		resolved := render.RealPath(folder)
-		if _, err := os.Stat(filepath.Join(folder, chartutil.ChartfileName)); err != nil || slices.Contains(parents, resolved) {
-			continue
-		}
-		// One that does not load is listed as missing here, and fails where the walk comes upon it.
-		if subchart, err := loader.LoadDir(folder); err == nil {
+		source, shown, err := s.dependency(ctx, c, at, wanted)
+		if resolved := s.Files.RealPath(source); source == "" || slices.Contains(parents, resolved) {
+			l.lacking[wanted.Name] = err
+		} else if subchart, err := s.chartAt(source); err == nil {
+			// One that does not load is listed as missing here, and fails where the walk comes upon it.
 			c.AddDependency(subchart)
 			l.folders = append(l.folders, resolved)
-			l.index(subchart, folder, append(slices.Clip(parents), resolved))
+			s.index(ctx, l, subchart, shown, append(slices.Clip(parents), resolved))
 		}
 	}
+}
+
+// dependency gives where a dependency lies, and the folder to show for its files.
+func (s *shelf) dependency(ctx context.Context, c *chart.Chart, at string, wanted *chart.Dependency) (source, shown string, err error) {
+	if folder, isLocal := strings.CutPrefix(wanted.Repository, "file://"); isLocal && !filepath.IsAbs(folder) {
+		return filepath.Join(at, folder), filepath.Join(at, folder), nil
+	} else if isLocal || !strings.Contains(wanted.Repository, "://") {
+		return "", "", nil
+	}
+	version := wanted.Version
+	if c.Lock != nil {
+		for _, locked := range c.Lock.Dependencies {
+			if locked.Name == wanted.Name && locked.Repository == wanted.Repository && chartutil.IsCompatibleRange(wanted.Version, locked.Version) {
+				version = locked.Version
+			}
+		}
+	}
+	source, err = s.Path(ctx, render.Source{Kind: render.HelmChart, URL: wanted.Repository, Chart: wanted.Name, Version: version})
+	return source, filepath.Join(at, "charts", wanted.Name), err
+}
+
+func hasSubchart(c *chart.Chart, name string) bool {
+	return slices.ContainsFunc(c.Dependencies(), func(have *chart.Chart) bool { return have.Name() == name })
 }
 
 // folderOf gives the folder or archive of a subchart, which need not bear its name.
@@ -138,26 +256,30 @@ func (l *loaded) declaration(c *chart.Chart, words string) (file string, line in
 }
 
 // isOtherArchive reports whether a file that did not load has no chart in it at all.
-func isOtherArchive(at string) bool {
-	if info, err := os.Stat(at); err != nil || info.IsDir() {
-		return false
-	}
-	opened, err := os.Open(at)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = opened.Close() }()
-	files, _ := archive.LoadArchiveFiles(opened)
-	return !slices.ContainsFunc(files, func(file *archive.BufferedFile) bool { return file.Name == chartutil.ChartfileName })
+func (s *shelf) isOtherArchive(at string) bool {
+	return !s.Files.IsDir(at) &&
+		!slices.ContainsFunc(s.read[at], func(file archive.BufferedFile) bool { return file.Name == chartutil.ChartfileName })
 }
 
-func placeOfLoadError(at string, err error) (file string, line int) {
+// loadFailure words why a chart does not load.
+func (s *shelf) loadFailure(at string, err error) remark {
+	failure := remark{File: filepath.Join(at, chartutil.ChartfileName), Cause: render.BuildFailed}
 	for _, name := range []string{chartutil.ValuesfileName, chartutil.ChartfileName, "Chart.lock", "requirements.yaml"} {
 		if strings.HasPrefix(err.Error(), "cannot load "+name) {
-			return filepath.Join(at, name), lineOfYAMLError(err)
+			failure.File, failure.Line = filepath.Join(at, name), lineOfYAMLError(err)
 		}
 	}
-	return filepath.Join(at, chartutil.ChartfileName), 0
+	var public secret.Public
+	for _, file := range s.read[at] {
+		if public.Text(file.Name); path.Base(file.Name) == chartutil.ChartfileName {
+			public.Text(string(file.Data))
+		}
+	}
+	if failure.Text = err.Error(); s.read[at] != nil {
+		failure.Text = public.Message(failure.Text)
+	}
+	failure.Text = "Helm cannot load the chart: " + render.OneLine(failure.Text)
+	return failure
 }
 
 func lineOfYAMLError(err error) (line int) {

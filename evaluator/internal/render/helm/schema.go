@@ -16,25 +16,25 @@ import (
 
 // checkSchemas holds the values against the values.schema.json of a chart and its subcharts, and reports whether
 // Helm would go on.
-func (one *release) checkSchemas(c *chart.Chart, values map[string]any, valuesFile string) bool {
-	ok := c.Schema == nil || one.checkSchema(c, values, valuesFile)
+func (one *release) checkSchemas(c *chart.Chart, values map[string]any) bool {
+	ok := c.Schema == nil || one.checkSchema(c, values)
 	for _, subchart := range c.Dependencies() {
 		if own, isTable := values[subchart.Name()].(map[string]any); isTable {
-			ok = one.checkSchemas(subchart, own, valuesFile) && ok
+			ok = one.checkSchemas(subchart, own) && ok
 		}
 	}
 	return ok
 }
 
-func (one *release) checkSchema(c *chart.Chart, values map[string]any, valuesFile string) bool {
+func (one *release) checkSchema(c *chart.Chart, values map[string]any) bool {
 	schemaFile := one.paths[rawFile(c, chartutil.SchemafileName)]
 	schema, err := compileSchema(c.Schema)
 	if _, isElsewhere := errors.AsType[*jsonschema.LoadURLError](err); isElsewhere {
-		one.output.Skip(schemaFile, 0, "the schema refers to another, which is not fetched; the values are not held against it")
+		one.skip(schemaFile, 0, "the schema refers to another, which is not fetched; the values are not held against it")
 		return true
 	}
 	if err != nil {
-		one.output.Fail(schemaFile, 0, render.BuildFailed, "Helm cannot use the schema: "+render.OneLine(err.Error()))
+		one.fail(schemaFile, 0, "Helm cannot use the schema: "+render.OneLine(err.Error()))
 		return false
 	}
 
@@ -43,10 +43,13 @@ func (one *release) checkSchema(c *chart.Chart, values map[string]any, valuesFil
 		return true
 	}
 	wanted, wrong := sortCauses(refusal, values)
+	if one.Exact {
+		wanted, wrong = nil, append(wrong, suffixed(wanted, " is missing")...)
+	}
 	if len(wrong) > 0 && !one.incomplete {
-		one.output.Fail(valuesFile, 0, render.BuildFailed, "the schema of chart "+c.Name()+" refuses the values: "+list(wrong))
+		one.fail(one.valuesFile(), 0, "the schema of chart "+c.Name()+" refuses the values: "+list(wrong))
 	} else {
-		one.output.Skip(schemaFile, 0, "the chart needs values, which --values or --set can give: "+list(append(wanted, wrong...)))
+		one.skip(schemaFile, 0, "the chart needs values, which --values or --set can give: "+list(append(wanted, wrong...)))
 	}
 	return false
 }
@@ -116,4 +119,11 @@ func isBlank(value any, location []string) bool {
 func list(items []string) string {
 	slices.Sort(items)
 	return render.OneLine(strings.Join(slices.Compact(items), ", "))
+}
+
+func suffixed(items []string, suffix string) []string {
+	for i := range items {
+		items[i] += suffix
+	}
+	return items
 }

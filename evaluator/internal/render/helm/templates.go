@@ -1,13 +1,13 @@
 package helm
 
 import (
+	"bytes"
 	"context"
 	"maps"
 	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -15,8 +15,6 @@ import (
 	chart "helm.sh/helm/v4/pkg/chart/v2"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 	"helm.sh/helm/v4/pkg/engine"
-
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
 )
 
 // chartTemplate is a template in the chart that holds it. Aliases of one subchart share their files.
@@ -25,123 +23,117 @@ type chartTemplate struct {
 	file  *common.File
 }
 
-// templatesOf gives the templates by the names that the engine knows them by.
-func templatesOf(c *chart.Chart) map[string]chartTemplate {
-	templates := map[string]chartTemplate{}
-	for _, file := range c.Templates {
-		templates[path.Join(c.ChartFullPath(), file.Name)] = chartTemplate{c, file}
-	}
-	for _, subchart := range c.Dependencies() {
-		maps.Copy(templates, templatesOf(subchart))
-	}
-	return templates
+// templateSet is the templates of a release, by the names that the engine knows them by.
+type templateSet struct {
+	all    map[string]chartTemplate
+	shared []string
+	owners []*chart.Chart
+	// failed ones are emptied rather than removed, since others include them for a checksum.
+	failed map[string]bool
 }
 
-// silence empties the template rather than remove it, since others include it for a checksum.
-func (t chartTemplate) silence() {
-	t.owner.Templates = slices.Clone(t.owner.Templates)
-	t.owner.Templates[slices.Index(t.owner.Templates, t.file)] = &common.File{Name: t.file.Name}
-}
+var includedFile = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\w.-]+\.\w+)"`) })
 
-// renderTemplates goes on without each template that fails, since the engine stops at the first.
-func (r *renderings) renderTemplates(ctx context.Context, one *release, values common.Values) error {
-	templates := templatesOf(one.Chart)
-	for {
-		texts, err := runEngine(ctx, one.Chart, values)
-		if ctx.Err() != nil {
-			return ctx.Err()
+func templatesOf(c *chart.Chart) *templateSet {
+	s := &templateSet{all: map[string]chartTemplate{}, failed: map[string]bool{}, owners: []*chart.Chart{c}}
+	for i := 0; i < len(s.owners); i++ {
+		s.owners = append(s.owners, s.owners[i].Dependencies()...)
+		for _, file := range s.owners[i].Templates {
+			s.all[path.Join(s.owners[i].ChartFullPath(), file.Name)] = chartTemplate{owner: s.owners[i], file: file}
 		}
+	}
+	return s
+}
+
+// sharedNames gives the templates that others may need: helpers, and those whose file another names.
+func (s *templateSet) sharedNames() []string {
+	if s.shared != nil {
+		return s.shared
+	}
+	mentioned := map[string]bool{}
+	for _, t := range s.all {
+		for _, match := range includedFile().FindAllSubmatch(t.file.Data, -1) {
+			mentioned[string(match[1])] = true
+		}
+	}
+	s.shared = []string{}
+	for name, t := range s.all {
+		if isHelper(name) || mentioned[path.Base(name)] || bytes.Contains(t.file.Data, []byte("define ")) {
+			s.shared = append(s.shared, name)
+		}
+	}
+	return s.shared
+}
+
+func isHelper(name string) bool {
+	return strings.HasPrefix(path.Base(name), "_")
+}
+
+// run renders the named templates, with those that they may need.
+func (s *templateSet) run(ctx context.Context, one *release, names []string) (map[string]string, error) {
+	if len(names) < len(s.all) {
+		names = slices.Compact(slices.Sorted(slices.Values(slices.Concat(names, s.sharedNames()))))
+	}
+	whole := make([][]*common.File, len(s.owners))
+	for i, owner := range s.owners {
+		whole[i], owner.Templates = owner.Templates, nil
+	}
+	defer func() {
+		for i, owner := range s.owners {
+			owner.Templates = whole[i]
+		}
+	}()
+	for _, name := range names {
+		t := s.all[name]
+		if s.failed[name] {
+			t.file = &common.File{Name: t.file.Name}
+		}
+		t.owner.Templates = append(t.owner.Templates, t.file)
+	}
+	// Without a client and EnableDNS, lookup and getHostByName ask nobody.
+	var renderer engine.Engine
+	if !one.Chance {
+		renderer.CustomTemplateFuncs = steadyFunctions()
+	}
+	return renderer.RenderWithContext(ctx, one.Chart, one.top)
+}
+
+// renderTemplates goes on without each template that fails, since the engine stops at the first. Once several have
+// failed it takes the rest in small groups, so that the work does not grow with the square of their number.
+func (one *release) renderTemplates(ctx context.Context) {
+	const patience, groupSize = 4, 8
+	templates := templatesOf(one.Chart)
+	groups := [][]string{slices.Sorted(maps.Keys(templates.all))}
+	for len(groups) > 0 {
+		group := groups[0]
+		texts, err := templates.run(ctx, one, group)
 		if err == nil {
-			for _, name := range slices.Sorted(maps.Keys(texts)) {
-				if t, ok := templates[name]; ok && !strings.HasSuffix(name, "NOTES.txt") {
-					r.parse(one, one.paths[t.file], texts[name], t.file.Data)
+			for _, name := range group {
+				if text, isRendered := texts[name]; isRendered && !templates.failed[name] && !strings.HasSuffix(name, "NOTES.txt") {
+					file := templates.all[name].file
+					one.Files = append(one.Files, renderedFile{Path: one.paths[file], Text: text, Template: string(file.Data), Pieces: split(text)})
 				}
 			}
-			return nil
+			groups = groups[1:]
+			continue
 		}
 
-		failure := explain(err.Error())
-		failed, isKnown := templates[failure.template]
-		file := filepath.Join(r.Path, chartutil.ChartfileName)
+		f := explain(err.Error())
+		failed, isKnown := templates.all[f.template]
+		file := filepath.Join(one.Path, chartutil.ChartfileName)
 		if isKnown {
 			file = one.paths[failed.file]
 		}
-		if reason, isWant := one.want(failure); isWant {
-			r.leaveUnused(file, reason)
+		if reason, isWant := one.want(ctx, f, templates); isWant {
+			one.skip(file, 0, reason+": "+one.public(f.cause))
 		} else {
-			one.output.Fail(file, failure.line, render.BuildFailed, "Helm cannot render it: "+failure.cause)
+			one.fail(file, f.line, "Helm cannot render it: "+one.public(f.cause))
 		}
-		if !isKnown || strings.HasPrefix(path.Base(failure.template), "_") {
-			return nil
+		if !isKnown || isHelper(f.template) || templates.failed[f.template] {
+			return
 		}
-		one.silenced = true
-		failed.silence()
-		delete(templates, failure.template)
+		if templates.failed[f.template] = true; len(templates.failed) == patience {
+			groups = slices.Collect(slices.Chunk(group, groupSize))
+		}
 	}
-}
-
-// runEngine returns when the context ends, which the engine does not heed.
-func runEngine(ctx context.Context, c *chart.Chart, values common.Values) (map[string]string, error) {
-	var (
-		texts map[string]string
-		err   error
-		done  = make(chan struct{})
-	)
-	go func() {
-		defer close(done)
-		// Without a client and EnableDNS, lookup and getHostByName ask nobody.
-		texts, err = engine.Engine{CustomTemplateFuncs: steadyFunctions()}.RenderWithContext(ctx, c, values)
-	}()
-	select {
-	case <-done:
-		return texts, err
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-}
-
-// failure is an error of the engine, taken apart.
-type failure struct {
-	template string
-	line     int
-	cause    string
-	// isSyntax and isDemand tell a template that does not parse, and one that called required or fail.
-	isSyntax, isDemand bool
-}
-
-var errorPlace = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:(?:parse|execution) error at \(|template: )?(.+?):(\d+)(?::\d+)?\)?:?`)
-})
-
-func explain(message string) failure {
-	f := failure{
-		isSyntax: strings.HasPrefix(message, "parse error"),
-		isDemand: strings.HasPrefix(message, "execution error at"),
-	}
-	if parts := errorPlace().FindStringSubmatch(message); parts != nil {
-		f.template, message = parts[1], message[len(parts[0]):]
-		f.line, _ = strconv.Atoi(parts[2])
-	}
-	// Of a chain of includes, the last link has the cause.
-	if last := strings.LastIndex(message, `" at <`); last >= 0 && !f.isDemand {
-		message = message[last+len(`" at `):]
-	}
-	f.cause = render.OneLine(message)
-	return f
-}
-
-// want gives the reason where a template fails for want of something that its author could not supply.
-func (one *release) want(f failure) (reason string, ok bool) {
-	lacksTemplate := strings.Contains(f.cause, "no template") || strings.Contains(f.cause, "not defined")
-	switch {
-	case f.isSyntax:
-		return "", false
-	case f.isDemand:
-		return "the chart needs a value, which --values or --set can give: " + f.cause, true
-	case one.incomplete || one.silenced && lacksTemplate:
-		return "the template needs a part of the chart that is missing: " + f.cause, true
-	case one.expectsValues && !lacksTemplate:
-		return "the template fails with the default values alone: " + f.cause, true
-	}
-	return "", false
 }

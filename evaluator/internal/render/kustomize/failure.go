@@ -15,7 +15,7 @@ var (
 	descent = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?:recursed accumulation of|couldn't make target for) path '(.*?)': `)
 	})
-	// quotations are where kustomize repeats the user's YAML or literals, which may hold secrets.
+	// quotations are where kustomize repeats the user's YAML or literals, which says nothing of the cause.
 	quotations = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile("(?s)(trouble configuring builtin \\w+ with config: `.*`: | in object .*| in\n.*" +
 			`|decoding \[.*\]: |cannot unmarshal !!\w+ .*)`)
@@ -27,22 +27,22 @@ var (
 
 // explain finds the innermost kustomization that failed, so that all overlays of a broken base say the same.
 // isCertain says that nothing which was left out can be the cause.
-func (s *screen) explain(err error) (failure remark, isCertain bool) {
-	if s.mistake != nil {
-		return *s.mistake, true
+func (g *guard) explain(err error) (failure remark, isCertain bool) {
+	if g.mistake != nil {
+		return *g.mistake, true
 	}
-	dir, message := s.root, unquote(err.Error())
+	dir, message := g.root, unquote(err.Error())
 	if steps := descent().FindAllStringSubmatchIndex(message, -1); steps != nil {
 		last := steps[len(steps)-1]
 		dir, message = message[last[2]:last[3]], message[last[1]:]
 	}
-	for _, prefix := range []string{dir, s.build.Repository} {
+	for _, prefix := range []string{dir, g.job.Repository} {
 		message = strings.ReplaceAll(message, prefix+string(filepath.Separator), "")
 	}
-	failure.text = tidy(message)
-	failure.file = filepath.Join(dir, "kustomization.yaml")
-	if k := Read(s.build.Overlay, dir); k != nil {
-		failure.file, failure.line = k.File, k.lineOfCause(failure.text)
+	failure.Text = g.tidy(message)
+	failure.File = filepath.Join(dir, "kustomization.yaml")
+	if k := Read(g.host.Files, dir); k != nil {
+		failure.File, failure.Line = k.File, k.lineOfCause(causeOf(message))
 	}
 	return failure, strings.Contains(message, "invalid Kustomization") || strings.Contains(message, "MalformedYAMLError")
 }
@@ -59,8 +59,22 @@ func unquote(message string) string {
 	}
 }
 
-// tidy keeps the cause. Kustomize tries each resource as a file and then as a folder, and reports both attempts.
-func tidy(message string) string {
+// tidy gives the cause in words that hold no secret.
+func (g *guard) tidy(message string) string {
+	for _, content := range g.read {
+		g.public.Manifests(content)
+	}
+	if a := g.job.Amendment; a != nil {
+		for _, patch := range a.Patches {
+			g.public.Manifests([]byte(patch.Patch))
+		}
+	}
+	g.read = nil
+	return render.OneLine(g.public.Message(causeOf(message)))
+}
+
+// causeOf keeps the cause. Kustomize tries each resource as a file and then as a folder, and reports both attempts.
+func causeOf(message string) string {
 	if _, attempts, found := strings.Cut(message, "accumulation err='"); found {
 		asFile, asFolder, _ := strings.Cut(attempts, "': must build at directory")
 		if message = asFile; asFolder == "" {
@@ -80,7 +94,7 @@ func tidy(message string) string {
 	if strings.Contains(message, "literal sources") {
 		message = "a generator has a literal that is not key=value"
 	}
-	return render.OneLine(quotations().ReplaceAllString(message, ""))
+	return quotations().ReplaceAllString(message, "")
 }
 
 func (k *Kustomization) lineOfCause(cause string) int {

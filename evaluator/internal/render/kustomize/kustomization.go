@@ -1,18 +1,21 @@
-// Package kustomize builds kustomizations, also as Flux amends them, without running a plugin or fetching anything.
+// Package kustomize builds kustomizations, also as Flux and Argo CD amend them, without running a plugin or fetching anything.
 package kustomize
 
 import (
-	"os"
+	"cmp"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/yaml"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/workspace"
 )
 
 // Kustomization is what one kustomization file refers to. All paths are real paths.
@@ -25,23 +28,29 @@ type Kustomization struct {
 	Resources []string
 	// Inputs are all other files and folders that it reads: patches, generators' data, configurations.
 	Inputs []string
+	// Missing are the files and folders that it names and that are not there.
+	Missing []string
 
-	files render.Overlay
+	files *workspace.Workspace
 	text  string
 	spec  types.Kustomization
+	// mentioned is set for one that does not parse, whose patches are no whole objects for all that.
+	mentioned []string
 }
 
 // Read gives the kustomization of a folder, or nil if there is none. Of a malformed one it gives what can be made out.
-func Read(files render.Overlay, dir string) *Kustomization {
+func Read(files *workspace.Workspace, dir string) *Kustomization {
 	for _, name := range konfig.RecognizedKustomizationFileNames() {
 		file := filepath.Join(dir, name)
-		content, err := files.ReadFile(file)
+		content, err := render.ReadFile(files, file)
 		if err != nil {
 			continue
 		}
 		k := &Kustomization{File: file, files: files, text: string(content)}
 		// The build reports the fault.
-		_ = yaml.Unmarshal(content, &k.spec)
+		if yaml.Unmarshal(content, &k.spec) != nil {
+			k.mentioned = mentionedFiles(k.text)
+		}
 		if strings.Contains(k.spec.APIVersion, "fluxcd.io/") {
 			continue
 		}
@@ -58,22 +67,22 @@ func (k *Kustomization) Dir() string {
 }
 
 func (k *Kustomization) resolve() {
-	k.Bases, k.Components, k.Resources, k.Inputs = nil, nil, nil, nil
+	k.Bases, k.Components, k.Resources, k.Inputs, k.Missing = nil, nil, nil, nil, nil
 	k.IsComponent = k.spec.Kind == types.ComponentKind
 	for _, reference := range k.spec.Resources {
-		if path, isDir, found := find(k.Dir(), reference); isDir {
+		if path, isDir, found := k.find(reference); isDir {
 			k.Bases = append(k.Bases, path)
 		} else if found {
 			k.Resources = append(k.Resources, path)
 		}
 	}
 	for _, reference := range k.spec.Components {
-		if path, isDir, _ := find(k.Dir(), reference); isDir {
+		if path, isDir, _ := k.find(reference); isDir {
 			k.Components = append(k.Components, path)
 		}
 	}
 
-	inputs := inputsOf(&k.spec)
+	inputs := append(inputsOf(&k.spec), k.mentioned...)
 	for _, entry := range pluginEntries(&k.spec) {
 		inputs = append(inputs, entry)
 		configurations, _ := k.pluginsIn(entry)
@@ -82,14 +91,28 @@ func (k *Kustomization) resolve() {
 			inputs = append(inputs, files...)
 		}
 	}
+	home := types.HelmDefaultHome
+	if k.spec.HelmGlobals != nil {
+		home = cmp.Or(k.spec.HelmGlobals.ChartHome, home)
+	}
 	for _, chart := range k.spec.HelmCharts {
-		inputs = append(append(inputs, chart.ValuesFile), chart.AdditionalValuesFiles...)
+		inputs = append(append(inputs, chart.ValuesFile, chartAt(home, chart)), chart.AdditionalValuesFiles...)
+	}
+	for _, reference := range slices.Concat(k.spec.Resources, k.spec.Components, inputs) {
+		if _, _, found := k.find(reference); !found && reference != "" && !isRemote(reference) && !isInline(reference) {
+			k.Missing = append(k.Missing, filepath.Join(k.Dir(), reference))
+		}
 	}
 	for _, reference := range inputs {
-		if path, _, found := find(k.Dir(), reference); found {
+		if path, _, found := k.find(reference); found {
 			k.Inputs = append(k.Inputs, path)
 		}
 	}
+}
+
+func mentionedFiles(text string) []string {
+	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`[]{},"'`, r) })
+	return slices.DeleteFunc(words, func(word string) bool { return !render.HasManifestExtension(word) })
 }
 
 // inputsOf gives every reference that kustomize loads as a file, but for resources and plugins.
@@ -128,18 +151,18 @@ func withoutKey(source string) string {
 }
 
 // find gives the real path of a local reference.
-func find(dir, reference string) (path string, isDir, found bool) {
+func (k *Kustomization) find(reference string) (path string, isDir, found bool) {
 	if reference == "" || isRemote(reference) {
 		return "", false, false
 	}
 	if path = reference; !filepath.IsAbs(path) {
-		path = filepath.Join(dir, reference)
+		path = filepath.Join(k.Dir(), reference)
 	}
-	info, err := os.Stat(path)
+	info, err := k.files.Stat(path)
 	if err != nil {
 		return "", false, false
 	}
-	return render.RealPath(path), info.IsDir(), true
+	return k.files.RealPath(path), info.IsDir(), true
 }
 
 // remote covers all that kustomize hands to HTTP or git, and the other hosts that its older releases took bare.

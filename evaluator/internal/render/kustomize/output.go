@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"context"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -9,66 +10,97 @@ import (
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/workspace"
 )
+
+// Use is what a tool does with the objects of a build. The zero value takes them as they are.
+type Use struct {
+	// Rewrite, if set, changes the JSON of an object into the YAML or JSON that is applied.
+	Rewrite func(text []byte) ([]byte, error)
+	// Skip is that of render.Environment.
+	Skip func(text []byte) bool
+	// Amender, if set, is the object that amends the kustomization. It is blamed for what that does not explain.
+	Amender *manifest.Document
+}
 
 // assembly turns the text of a build into documents that point into the user's files.
 type assembly struct {
 	render.Output
+	Use
 	build *Build
 	root  string
 	// originals holds the objects of each file as its author wrote them, by kind.
 	originals map[string]map[string][]*manifest.Document
 }
 
-func (b *Build) output(outcome *built) render.Output {
-	a := &assembly{build: b, root: render.RealPath(b.Dir), originals: map[string]map[string][]*manifest.Document{}}
-	for _, o := range outcome.objects {
+// Output builds the folder once, and gives its objects on each call.
+func (b *Build) Output(ctx context.Context, use Use) (render.Output, error) {
+	outcome, err := b.run(ctx)
+	if err != nil {
+		return render.Output{}, err
+	}
+	a := &assembly{Use: use, build: b, root: b.Host.Files.RealPath(b.Dir), originals: map[string]map[string][]*manifest.Document{}}
+	for _, o := range outcome.Objects {
 		a.addObject(o)
 	}
 	isExplained := false
-	for _, file := range outcome.unbuilt {
+	for _, file := range outcome.Unbuilt {
 		isExplained = a.addUnbuilt(file) || isExplained
 	}
-	for _, omission := range outcome.omissions {
+	for _, omission := range outcome.Omissions {
 		file, line := a.place(omission)
-		a.Skip(file, line, omission.text)
+		a.Output.Skip(file, line, omission.Text)
 	}
-	if outcome.failure != nil && !isExplained {
-		file, line := a.place(*outcome.failure)
-		a.Fail(file, line, render.BuildFailed, "kustomize cannot build it: "+outcome.failure.text)
+	switch failure := outcome.Failure; {
+	case outcome.IsStopped:
+		file, line := a.place(*failure)
+		a.Fail(file, line, render.BuildStopped, failure.Text)
+	case failure != nil && !isExplained:
+		file, line := a.place(*failure)
+		a.Fail(file, line, render.BuildFailed, "kustomize cannot build it: "+failure.Text)
 	}
-	return a.Output
+	return a.Output, nil
 }
 
 // name gives a real path as the user would write it.
 func (a *assembly) name(path string) string {
 	relative, err := filepath.Rel(a.root, path)
-	if err != nil {
+	if err != nil || !workspace.Within(a.build.Repository, path) && workspace.Within(a.build.Repository, a.root) {
 		return path
 	}
 	return filepath.Join(a.build.Dir, relative)
 }
 
-// place blames Flux's object for what cannot be found in the folder's own kustomization.
 func (a *assembly) place(r remark) (file string, line int) {
-	flux := a.build.Flux
-	if flux != nil && filepath.Dir(r.file) == a.root && r.line == 0 &&
-		(flux.Generated != nil || len(flux.Patches)+len(flux.Components) > 0) {
-		return flux.File, flux.Line
+	amendment := a.build.Amendment
+	if a.Amender != nil && filepath.Dir(r.File) == a.root && r.Line == 0 && (amendment.Generates || len(amendment.Patches)+len(amendment.Components) > 0) {
+		return a.Amender.File, a.Amender.Line
 	}
-	return a.name(r.file), r.line
+	return a.name(r.File), r.Line
 }
 
 func (a *assembly) addObject(o object) {
-	for _, d := range manifest.Parse(a.name(o.file), 1, o.text) {
+	text, failure := o.Text, error(nil)
+	if a.Rewrite != nil {
+		if text, failure = a.Rewrite(text); failure != nil {
+			text = o.Text
+		}
+	}
+	if failure == nil && a.Use.Skip != nil && a.Use.Skip(text) {
+		return
+	}
+	for _, d := range manifest.Parse(a.name(o.File), 1, text) {
 		d.Walked, d.Line, d.Locator = true, 0, nil
-		if o.generated {
-			d.Line = a.lineOfGenerator(o.file, d)
-		} else if original := a.original(o.file, d); original != nil && d.Object != nil {
+		if o.Generated {
+			d.Line = a.lineOfGenerator(o.File, d)
+		} else if original := a.original(o.File, d); original != nil && d.Object != nil {
 			d.Line, d.Locator = original.Line, &originalLocator{built: d, original: original}
 		}
 		for i := range d.Problems {
 			d.Problems[i].At = manifest.Position{Line: d.Line}
+		}
+		if failure != nil {
+			d = d.Fault(nil, render.BuildFailed, failure.Error())
 		}
 		a.Documents = append(a.Documents, d)
 	}
@@ -76,7 +108,7 @@ func (a *assembly) addObject(o object) {
 
 // addUnbuilt reports whether the file's own fault, or its being a template, is what stopped the build.
 func (a *assembly) addUnbuilt(file string) (isCause bool) {
-	content, err := a.build.Overlay.ReadFile(file)
+	content, err := render.ReadFile(a.build.Host.Files, file)
 	if err != nil {
 		return false
 	}
@@ -89,7 +121,7 @@ func (a *assembly) addUnbuilt(file string) (isCause bool) {
 		return false
 	}
 	if len(parsed.Unchecked) == 0 {
-		a.Skip(a.name(file), 0, "its kustomization is not built, since a placeholder in this file is not filled in")
+		a.Output.Skip(a.name(file), 0, "its kustomization is not built, since a placeholder in this file is not filled in")
 	}
 	return true
 }
@@ -98,16 +130,11 @@ func isFaulty(d *manifest.Document) bool {
 	return len(d.Problems) > 0 || d.Text("kind") == ""
 }
 
-func isOneObject(text []byte) bool {
-	documents := manifest.Parse("", 1, text)
-	return len(documents) == 1 && len(documents[0].Problems) == 0
-}
-
 // original finds a built object in its file, where it may lack a prefix, a suffix and a namespace.
 func (a *assembly) original(file string, d *manifest.Document) *manifest.Document {
 	if a.originals[file] == nil {
 		a.originals[file] = map[string][]*manifest.Document{}
-		content, _ := a.build.Overlay.ReadFile(file)
+		content, _ := render.ReadFile(a.build.Host.Files, file)
 		for _, written := range manifest.Parse(d.File, 1, content) {
 			kind := written.Text("kind")
 			a.originals[file][kind] = append(a.originals[file][kind], written)
@@ -133,7 +160,7 @@ func (a *assembly) original(file string, d *manifest.Document) *manifest.Documen
 }
 
 func (a *assembly) lineOfGenerator(file string, d *manifest.Document) (line int) {
-	k := Read(a.build.Overlay, filepath.Dir(file))
+	k := Read(a.build.Host.Files, filepath.Dir(file))
 	if k == nil || k.File != file {
 		return 0
 	}

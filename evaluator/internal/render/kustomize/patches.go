@@ -69,8 +69,8 @@ func selectorOf(object result.Object) *types.Selector {
 
 // patchText is empty for a file that cannot be read, which the build reports.
 func (k *Kustomization) patchText(patch types.Patch) string {
-	if path, _, found := find(k.Dir(), patch.Path); found {
-		content, _ := k.files.ReadFile(path)
+	if path, _, found := k.find(patch.Path); found {
+		content, _ := render.ReadFile(k.files, path)
 		return string(content)
 	}
 	return patch.Patch
@@ -90,24 +90,34 @@ func (k *Kustomization) lineOf(patch types.Patch) int {
 	return render.LineOf(k.text, first)
 }
 
-// separate gives each object of a strategic-merge patch an entry of its own. With optional, an entry whose object is
-// missing does nothing, as one with a target does.
-func (k *Kustomization) separate(patches []types.Patch, optional bool) []types.Patch {
+// optional gives each object of a strategic-merge patch an entry with a target, which does nothing if it is missing.
+func (k *Kustomization) optional(patches []types.Patch) []types.Patch {
 	var entries []types.Patch
 	for _, patch := range patches {
 		documents := manifest.Parse("", 1, []byte(k.patchText(patch)))
 		isUnreadable := slices.ContainsFunc(documents, func(d *manifest.Document) bool { return d.Object == nil })
-		if patch.Target != nil || isUnreadable || len(documents) == 0 || len(documents) == 1 && !optional {
+		if patch.Target != nil || isUnreadable || len(documents) == 0 {
 			entries = append(entries, patch)
 			continue
 		}
 		for _, d := range documents {
-			entry := types.Patch{Patch: string(d.Raw()), Options: patch.Options}
-			if optional {
-				entry.Target = selectorOf(d.Identity())
-			}
-			entries = append(entries, entry)
+			entries = append(entries, types.Patch{Patch: string(d.Raw()), Options: patch.Options, Target: selectorOf(d.Identity())})
 		}
 	}
 	return entries
+}
+
+// patchesOf gives the patches of all three fields in one form.
+//
+//nolint:staticcheck // Users still write the deprecated fields.
+func patchesOf(spec *types.Kustomization) []types.Patch {
+	var merges []types.Patch
+	for _, entry := range spec.PatchesStrategicMerge {
+		if isInline(string(entry)) {
+			merges = append(merges, types.Patch{Patch: string(entry)})
+		} else {
+			merges = append(merges, types.Patch{Path: string(entry)})
+		}
+	}
+	return slices.Concat(merges, spec.Patches, spec.PatchesJson6902)
 }

@@ -10,53 +10,56 @@ import (
 	"sigs.k8s.io/kustomize/api/resource"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/yaml"
+
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/secret"
 )
 
 func pluginEntries(spec *types.Kustomization) []string {
 	return slices.Concat(spec.Generators, spec.Transformers, spec.Validators)
 }
 
-// screenPlugins writes the configuration of each built-in plugin inline, once it is seen to fetch nothing, so that
-// kustomize never reads one that was not screened. It leaves out all other plugins.
-func (s *screen) screenPlugins(k *Kustomization) error {
+// guardPlugins writes the configuration of each built-in plugin inline, once it is seen to fetch nothing, so that
+// kustomize never reads one that was not vetted. It leaves out all other plugins.
+func (g *guard) guardPlugins(k *Kustomization) error {
 	for _, entries := range []*[]string{&k.spec.Generators, &k.spec.Transformers, &k.spec.Validators} {
-		var screened []string
+		var vetted []string
 		for _, entry := range *entries {
 			if isRemote(entry) {
-				s.omit(k, entry, withoutCredentials(entry)+" is remote, and is not fetched")
+				g.omit(k, entry, withoutCredentials(entry)+" is remote, and is not fetched")
 				continue
 			}
-			configurations, err := s.configurations(k, entry)
+			configurations, err := g.configurations(k, entry)
 			if err != nil {
-				return s.blame(k, entry, err)
+				return g.blame(k, entry, err)
 			}
 			for _, configuration := range configurations {
-				if obstacle := s.obstacleTo(configuration); obstacle != "" {
-					s.omit(k, entry, obstacle)
+				if obstacle := g.obstacleTo(configuration); obstacle != "" {
+					g.omit(k, entry, obstacle)
 				} else {
-					screened = append(screened, string(configuration))
+					vetted = append(vetted, string(configuration))
 				}
 			}
 		}
-		*entries = screened
+		*entries = vetted
 	}
 	return nil
 }
 
 // configurations gives those of an entry, which is inline, a file, or a kustomization that yields them.
-func (s *screen) configurations(k *Kustomization, entry string) ([][]byte, error) {
-	folder, isDir, _ := find(k.Dir(), entry)
+func (g *guard) configurations(k *Kustomization, entry string) ([][]byte, error) {
+	folder, isDir, _ := k.find(entry)
 	if !isDir {
 		return k.pluginsIn(entry)
 	}
-	if slices.Contains(s.nested, folder) || folder == s.root {
+	if slices.Contains(g.nested, folder) || folder == g.root {
 		return nil, fmt.Errorf("%s is among its own plugins", entry)
 	}
-	s.nested = append(s.nested, folder)
-	defer func() { s.nested = s.nested[:len(s.nested)-1] }()
-	resources, err := s.run(folder)
+	g.nested = append(g.nested, folder)
+	defer func() { g.nested = g.nested[:len(g.nested)-1] }()
+	resources, err := g.run(folder)
 	if err != nil {
-		return nil, errors.New(tidy(err.Error()))
+		return nil, errors.New(g.tidy(err.Error()))
 	}
 	return textsOf(resources)
 }
@@ -64,12 +67,12 @@ func (s *screen) configurations(k *Kustomization, entry string) ([][]byte, error
 func (k *Kustomization) pluginsIn(entry string) ([][]byte, error) {
 	content := []byte(entry)
 	if !isInline(entry) {
-		path, _, found := find(k.Dir(), entry)
+		path, _, found := k.find(entry)
 		if !found {
 			return nil, fmt.Errorf("%s does not exist", entry)
 		}
 		var err error
-		if content, err = k.files.ReadFile(path); err != nil {
+		if content, err = render.ReadFile(k.files, path); err != nil {
 			return nil, err
 		}
 	}
@@ -78,7 +81,7 @@ func (k *Kustomization) pluginsIn(entry string) ([][]byte, error) {
 	}
 	resources, err := provider.NewDepProvider().GetResourceFactory().SliceFromBytes(content)
 	if err != nil {
-		return nil, errors.New(tidy(err.Error()))
+		return nil, errors.New(secret.Message(causeOf(err.Error())))
 	}
 	return textsOf(resources)
 }
@@ -123,7 +126,7 @@ func inputsOfPlugin(configuration []byte) ([]string, error) {
 }
 
 // obstacleTo says why a plugin is left out, or nothing.
-func (s *screen) obstacleTo(configuration []byte) string {
+func (g *guard) obstacleTo(configuration []byte) string {
 	var meta types.TypeMeta
 	_ = yaml.Unmarshal(configuration, &meta)
 	if meta.APIVersion != konfig.BuiltinPluginApiVersion || meta.Kind == "HelmChartInflationGenerator" {
@@ -136,7 +139,7 @@ func (s *screen) obstacleTo(configuration []byte) string {
 	if i := slices.IndexFunc(references, isRemote); i >= 0 {
 		return withoutCredentials(references[i]) + " is remote, and is not fetched"
 	}
-	if meta.Kind == "ReplacementTransformer" && s.leeway >= noReplacements {
+	if meta.Kind == "ReplacementTransformer" && g.leeway >= noReplacements {
 		return "the replacements are not made, since objects that they use are left out"
 	}
 	return ""

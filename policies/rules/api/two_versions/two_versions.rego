@@ -7,7 +7,7 @@
 # custom:
 #   effect: hazard
 #   needs: documents
-#   triggers: [facts.namesakes]
+#   triggers: [facts.twins]
 #   example:
 #     target: k8s-1.16
 #     diff: |2
@@ -24,7 +24,7 @@ import data.lib.crdpolicy.api
 import data.lib.crdpolicy.host
 
 findings contains finding if {
-	some other in host.facts.namesakes
+	some other in host.facts.twins
 	api.same_store(other.apiVersion, host.object.apiVersion)
 	_both_served(other.apiVersion)
 	not _edition_of_a_crd(other)

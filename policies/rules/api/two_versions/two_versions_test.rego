@@ -11,7 +11,7 @@ _apis := {
 _count(version, other) := count(found) if {
 	found := two_versions.findings with input as {
 		"object": {"apiVersion": version, "kind": "K"},
-		"facts": {"namesakes": [{"apiVersion": other, "file": "a.yaml", "line": 1}]},
+		"facts": {"twins": [{"apiVersion": other, "file": "a.yaml", "line": 1}]},
 		"target": {"apis": _apis},
 	}
 }

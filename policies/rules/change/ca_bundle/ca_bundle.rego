@@ -6,7 +6,8 @@
 # custom:
 #   effect: rejected
 #   needs: facts
-#   triggers: [facts.previous]
+#   operations: [update]
+#   triggers: [kind.CustomResourceDefinition]
 #   example:
 #     target: k8s-1.34
 #     before: |
@@ -62,7 +63,7 @@ import data.lib.crdpolicy.host
 
 findings contains finding if {
 	host.target.behaviours.change_ca_bundle_checked
-	not _unusable(_bundle(host.facts.previous))
+	not _unusable(_bundle(host.old))
 	_unusable(_bundle(host.object))
 	finding := {
 		"path": _path(host.object),

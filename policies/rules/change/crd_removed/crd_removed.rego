@@ -7,7 +7,8 @@
 #   effect: hazard
 #   severity: error
 #   needs: facts
-#   triggers: [facts.removed]
+#   operations: [delete]
+#   triggers: [kind.CustomResourceDefinition]
 #   example:
 #     target: k8s-1.34
 #     before: |
@@ -51,7 +52,7 @@ package lib.crdpolicy.rules.change.crd_removed
 import data.lib.crdpolicy.host
 
 findings contains finding if {
-	host.facts.removed
+	host.object.kind == "CustomResourceDefinition"
 	finding := {
 		"path": ["metadata", "name"],
 		"message": "the CRD is not among the new ones; deleting it deletes all its objects",

@@ -6,7 +6,8 @@
 # custom:
 #   effect: rejected
 #   needs: facts
-#   triggers: [facts.previous]
+#   operations: [update]
+#   triggers: [kind.CustomResourceDefinition]
 #   example:
 #     target: k8s-1.34
 #     before: |
@@ -52,7 +53,7 @@ import data.lib.crdpolicy.words
 
 findings contains finding if {
 	some [path, absent] in [[["spec", "scope"], "Namespaced"], [["spec", "names", "kind"], ""]]
-	old := object.get(host.facts.previous, path, absent)
+	old := object.get(host.old, path, absent)
 	new := object.get(host.object, path, absent)
 	old != new
 	finding := {

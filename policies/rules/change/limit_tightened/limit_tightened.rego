@@ -7,7 +7,8 @@
 #   effect: hazard
 #   severity: error
 #   needs: facts
-#   triggers: [facts.previous]
+#   operations: [update]
+#   triggers: [kind.CustomResourceDefinition]
 #   example:
 #     target: k8s-1.34
 #     before: |

@@ -5,7 +5,8 @@
 # custom:
 #   effect: hazard
 #   needs: facts
-#   triggers: [facts.previous]
+#   operations: [update]
+#   triggers: [kind.CustomResourceDefinition]
 #   example:
 #     target: k8s-1.34
 #     before: |
@@ -51,7 +52,7 @@ import data.lib.crdpolicy.words
 
 findings contains finding if {
 	some key, what in {"shortNames": "short name", "categories": "category"}
-	some name in host.facts.previous.spec.names[key]
+	some name in host.old.spec.names[key]
 	not name in object.get(host.object, ["spec", "names", key], [])
 	finding := {
 		"path": ["spec", "names", key],

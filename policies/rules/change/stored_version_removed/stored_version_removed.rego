@@ -7,7 +7,8 @@
 # custom:
 #   effect: rejected
 #   needs: facts
-#   triggers: [facts.previous]
+#   operations: [update]
+#   triggers: [kind.CustomResourceDefinition]
 #   example:
 #     target: k8s-1.34
 #     before: |

@@ -20,7 +20,7 @@ test_kept_but_not_served if {
 }
 
 test_an_earlier_storage_version if {
-	change := object.union(changes_test.of_spec({}, {}), {"facts": {"previous": {"status": {"storedVersions": ["v0", "v1"]}}}})
+	change := object.union(changes_test.of_spec({}, {}), {"old": {"status": {"storedVersions": ["v0", "v1"]}}})
 	found := stored_version_removed.findings with input as change
 	count(found) == 1
 }

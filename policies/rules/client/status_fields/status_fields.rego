@@ -64,6 +64,6 @@ _required := host.target.tables.crd_status_required
 # A server wrote the status of a stored CRD.
 _status := host.object.status if {
 	crds.spec
-	not host.facts.stored
+	host.operation != "existing"
 	is_object(host.object.status)
 }

@@ -50,7 +50,7 @@ import data.lib.crdpolicy.host
 findings contains finding if {
 	host.object.kind in {"CustomResourceDefinition", "ConfigMap", "Secret"}
 	api.record.state == "served"
-	not host.facts.stored
+	host.operation != "existing"
 	not regex.match(`(ServerSideApply|Replace)=true`, _sync_options)
 	size := count(json.marshal(json.remove(host.object, [["metadata", "annotations", _last_applied]])))
 	size + count(_last_applied) > 262144

@@ -5,6 +5,7 @@
 #   `8080`, `true`, `yes` and `1.10` are no strings unless quoted, and `"8080"` is no number.
 # custom:
 #   effect: rejected
+#   undecodable: true
 #   triggers: [fault.wrong-type]
 #   example:
 #     target: k8s-1.34

@@ -27,7 +27,7 @@ import data.lib.crdpolicy.visit
 import data.lib.crdpolicy.words
 
 findings contains object.union(finding, _explanation(spec.ingressClassName == annotated)) if {
-	not host.facts.stored
+	host.operation != "existing"
 	some [_, spec] in visit.nodes["networking.IngressSpec"]
 	annotated := host.object.metadata.annotations["kubernetes.io/ingress.class"]
 	finding := {"path": ["metadata", "annotations", "kubernetes.io/ingress.class"], "fix": "remove the annotation"}

@@ -23,7 +23,7 @@ import data.lib.crdpolicy.shape
 import data.lib.crdpolicy.visit
 
 findings contains shape.fault(path, steps, message, "choose a port in that range, or leave the choice to the server") if {
-	not host.facts.stored
+	host.operation != "existing"
 	some [path, spec] in visit.nodes["core.ServiceSpec"]
 	spec.type in {"NodePort", "LoadBalancer"}
 	some steps in array.concat([["healthCheckNodePort"]], [["ports", i, "nodePort"] | some i, _ in spec.ports])

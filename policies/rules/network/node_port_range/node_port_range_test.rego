@@ -16,4 +16,4 @@ test_below if _paths({"type": "NodePort", "ports": [{"nodePort": 29999}]}, {}) =
 
 test_above if _paths({"type": "LoadBalancer", "healthCheckNodePort": 32768}, {}) == {["healthCheckNodePort"]}
 
-test_a_cluster_took_it if _paths({"type": "NodePort", "ports": [{"nodePort": 80}]}, {"facts": {"stored": true}}) == set()
+test_a_cluster_took_it if _paths({"type": "NodePort", "ports": [{"nodePort": 80}]}, {"operation": "existing"}) == set()

@@ -20,7 +20,7 @@ import data.lib.crdpolicy.host
 import data.lib.crdpolicy.visit
 
 findings contains finding if {
-	not host.facts.stored
+	host.operation != "existing"
 	some [path, pod] in visit.nodes["core.PodSpec"]
 	pod.ephemeralContainers != []
 	finding := {

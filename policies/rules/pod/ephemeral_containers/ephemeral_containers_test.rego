@@ -18,4 +18,4 @@ test_declared if {
 
 test_empty if _findings([]) == set()
 
-test_added_to_a_live_pod if _findings([{"name": "debug"}]) == set() with host.facts as {"stored": true}
+test_added_to_a_live_pod if _findings([{"name": "debug"}]) == set() with host.operation as "existing"

@@ -77,7 +77,7 @@ _clashes(key, 1, true) if {
 
 _merged_already if {
 	host.object.kind == "Pod"
-	host.facts.stored
+	host.operation == "existing"
 }
 
 _repeated(path, index, key, place) := {

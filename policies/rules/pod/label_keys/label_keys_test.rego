@@ -41,5 +41,5 @@ test_pod_is_merged if {
 test_live_pod if {
 	value := {"core.PodAffinityTerm": {"labelSelector": {"matchLabels": {"a": "b"}}}}
 	_findings(value) == set() with host.object as {"kind": "Pod", "metadata": {"labels": {"a": "b"}}}
-		with host.facts as {"stored": true}
+		with host.operation as "existing"
 }

@@ -60,7 +60,7 @@ findings contains finding if {
 }
 
 _automatic contains [path, job] if {
-	not host.facts.stored
+	host.operation != "existing"
 	some [path, job] in visit.nodes["batch.JobSpec"]
 	not job.manualSelector
 }

@@ -41,5 +41,5 @@ test_own_name if {
 
 test_live_job if {
 	value := {"batch.JobSpec": {"selector": {"matchLabels": {"controller-uid": "a"}}}}
-	_findings(value) == set() with host.facts as {"stored": true}
+	_findings(value) == set() with host.operation as "existing"
 }

@@ -1,0 +1,179 @@
+package discover
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/spool"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/workspace"
+)
+
+// sectionSize is about how much of a long input makes one build.
+const sectionSize = 64 << 10
+
+// place is a file or folder under both of its names.
+type place struct {
+	// path is as the user would write it.
+	path string
+	// real is absolute and free of symbolic links, so that it tells when two paths are one.
+	real string
+}
+
+// file is a YAML or JSON file, or a stream, and what a first look at its text has shown.
+type file struct {
+	place
+	// named says that the user gave this very file, which is then judged as it stands.
+	named bool
+	// stream is set for standard input.
+	stream io.Reader
+	// once says that the text cannot be read a second time, as a pipe's cannot.
+	once bool
+
+	// cluster is set for a file that is the root of one.
+	cluster string
+
+	sections []section
+	// mayBeManifest and mayBeFlux are false where the text rules out a manifest, or an object of Flux.
+	mayBeManifest, mayBeFlux bool
+}
+
+// section is a run of whole documents.
+type section struct {
+	line int
+	text spool.Text
+	size int
+	// mayBeIndexed is what Options.MayBeIndexed says of the text.
+	mayBeIndexed bool
+}
+
+func newSection(line int, content []byte, kept spool.Text, options *Options) section {
+	return section{line: line, text: kept, size: len(content), mayBeIndexed: options.MayBeIndexed(content)}
+}
+
+// scanAll takes the first look at the files, on all cores.
+func scanAll(ctx context.Context, files []*file, texts *store, options *Options) error {
+	var next atomic.Int64
+	group, ctx := errgroup.WithContext(ctx)
+	for range min(runtime.GOMAXPROCS(0), len(files)) {
+		group.Go(func() error {
+			for i := next.Add(1); i <= int64(len(files)); i = next.Add(1) {
+				if err := files[i-1].scan(ctx, texts, options); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+var heads = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+func (f *file) scan(ctx context.Context, texts *store, options *Options) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	stored := f.stream
+	if stored == nil {
+		opened, err := options.Files.Open(f.path)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = opened.Close() }()
+		stored = opened
+	}
+
+	head := heads.Get().(*bytes.Buffer)
+	defer heads.Put(head)
+	head.Reset()
+	decoded := manifest.Decode(stored)
+	if _, err := head.ReadFrom(io.LimitReader(decoded, sectionSize)); err != nil {
+		return fmt.Errorf("read %s: %w", f.path, err)
+	}
+	if f.once || head.Len() == sectionSize {
+		return f.cut(ctx, io.MultiReader(head, decoded), texts, options)
+	}
+	if f.look(head.Bytes()) {
+		again := func() ([]byte, error) { return f.read(options.Files) }
+		f.sections = []section{newSection(1, head.Bytes(), texts.hold(head.Bytes(), again), options)}
+	}
+	return nil
+}
+
+// cut stores a long text in sections.
+func (f *file) cut(ctx context.Context, decoded io.Reader, texts *store, options *Options) error {
+	var held manifest.Chunk
+	flush := func() error {
+		content := held.Text
+		held.Text = nil
+		if len(content) == 0 || !f.look(content) {
+			return nil
+		}
+		kept, err := texts.Keep(content)
+		if err != nil {
+			return err
+		}
+		f.sections = append(f.sections, newSection(held.Line, content, kept, options))
+		return ctx.Err()
+	}
+	for chunk, err := range manifest.Split(decoded) {
+		if err != nil {
+			return fmt.Errorf("read %s: %w", f.path, err)
+		}
+		if held.Text == nil {
+			held = chunk
+		} else {
+			held.Text = append(held.Text, chunk.Text...)
+		}
+		if len(held.Text) >= sectionSize {
+			if err := flush(); err != nil {
+				return err
+			}
+		}
+	}
+	return flush()
+}
+
+// look notes what a text may hold, and reports whether it is worth parsing.
+func (f *file) look(content []byte) bool {
+	f.mayBeManifest = f.mayBeManifest || f.named || manifest.MentionsManifest(content)
+	f.mayBeFlux = f.mayBeFlux || bytes.Contains(content, []byte("fluxcd.io/"))
+	return f.mayBeManifest
+}
+
+func (f *file) mayBeIndexed() bool {
+	return slices.ContainsFunc(f.sections, func(s section) bool { return s.mayBeIndexed })
+}
+
+func (f *file) read(files *workspace.Workspace) ([]byte, error) {
+	opened, err := files.Open(f.path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = opened.Close() }()
+	return io.ReadAll(manifest.Decode(opened))
+}
+
+// documentsWith parses the sections that hold the words, for a planner that looks for a few objects.
+func (f *file) documentsWith(words string) ([]*manifest.Document, error) {
+	var documents []*manifest.Document
+	for _, s := range f.sections {
+		content, err := s.text()
+		if err != nil {
+			return nil, err
+		}
+		if bytes.Contains(content, []byte(words)) {
+			documents = append(documents, manifest.Parse(f.path, s.line, content)...)
+		}
+	}
+	return documents, nil
+}

@@ -1,0 +1,109 @@
+package index
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
+)
+
+// objectKey finds objects by kind and namespace. A Namespace is under its own name.
+type objectKey struct{ kind, namespace string }
+
+// Mutator is the kind under which all that may change objects at admission are found.
+const Mutator = "mutator"
+
+// IsForAdmission reports whether admission reads the object when it judges others.
+func IsForAdmission(d *manifest.Document) bool {
+	switch kind := d.Text("kind"); kind {
+	case "Namespace", "LimitRange", "ResourceQuota":
+		return d.Group() == ""
+	case "ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding", "MutatingAdmissionPolicy", "MutatingAdmissionPolicyBinding":
+		return d.Group() == "admissionregistration.k8s.io"
+	default:
+		return isMutator(d)
+	}
+}
+
+func isMutator(d *manifest.Document) bool {
+	switch d.Group() {
+	case "admissionregistration.k8s.io":
+		return d.Text("kind") == "MutatingWebhookConfiguration"
+	case "kyverno.io":
+		return bytes.Contains(d.JSON(), []byte(`"mutate":`))
+	case "policies.kyverno.io":
+		return strings.HasSuffix(d.Text("kind"), "MutatingPolicy")
+	}
+	return d.Group() == "mutations.gatekeeper.sh"
+}
+
+func (s *shelf) addOther(entry *Entry) {
+	d := entry.Document
+	key := objectKey{d.Text("kind"), d.Namespace()}
+	switch {
+	case isMutator(d):
+		key = objectKey{kind: Mutator}
+	case key.kind == "Namespace":
+		key.namespace = d.Text("metadata", "name")
+	case d.Group() == "admissionregistration.k8s.io":
+		key.namespace = ""
+	}
+	s.others[key] = append(s.others[key], entry)
+	if everywhere := (objectKey{key.kind, AnyNamespace}); key.namespace != AnyNamespace {
+		s.others[everywhere] = append(s.others[everywhere], entry)
+	}
+}
+
+// AnyNamespace asks for the objects of all namespaces.
+const AnyNamespace = "*"
+
+// Objects gives those of a kind in a namespace that a cluster receives, and then those that it is known to have.
+func (x *Index) Objects(kind, namespace, cluster string, t *target.Target) []*Entry {
+	var entries []*Entry
+	for _, s := range slices.Concat(x.on(cluster, t, false), x.on("", t, true), x.capturedWith(t)) {
+		entries = append(entries, s.others[objectKey{kind, namespace}]...)
+	}
+	return entries
+}
+
+// HasAdmission reports whether there is any object that admission reads.
+func (x *Index) HasAdmission(t *target.Target) bool {
+	for _, s := range x.shelves {
+		if len(s.others) > 0 {
+			return true
+		}
+	}
+	return len(t.Admission) > 0
+}
+
+// Wanted gives the kinds that admission policies read besides: their parameters, and every Namespace. It is empty
+// where there is no policy. Those objects go to AddWanted.
+func (x *Index) Wanted() []string {
+	var kinds []string
+	for _, s := range x.shelves {
+		for _, kind := range []string{"ValidatingAdmissionPolicy", "MutatingAdmissionPolicy"} {
+			for _, policy := range s.others[objectKey{kind, ""}] {
+				kinds = append(kinds, "Namespace", cmp.Or(policy.Document.Text("spec", "paramKind", "kind"), "Namespace"))
+			}
+		}
+	}
+	slices.Sort(kinds)
+	return slices.Compact(kinds)
+}
+
+// AddWanted takes an object of a kind that Wanted named, unless it is there already.
+func (x *Index) AddWanted(d *manifest.Document, role Role, scope Scope) {
+	s, namespace := x.shelf(scope, role), d.Namespace()
+	if d.Text("kind") == "Namespace" {
+		namespace = d.Text("metadata", "name")
+	}
+	isSame := func(e *Entry) bool {
+		return e.Document.File == d.File && e.Document.Line == d.Line && e.Document.Build == d.Build
+	}
+	if !IsForAdmission(d) || !slices.ContainsFunc(s.others[objectKey{d.Text("kind"), namespace}], isSame) {
+		s.addOther(&Entry{Document: d, Role: role})
+	}
+}
