@@ -24,6 +24,8 @@ type Judge struct {
 
 	// refusals holds, by refusalKey, whether a target refuses a CRD.
 	refusals sync.Map
+	// models holds that of package apply for each target.
+	models sync.Map
 }
 
 // Session judges one request after another, and is for one goroutine at a time.
@@ -66,12 +68,19 @@ func (s *Session) examine(ctx context.Context, r request.Request, known ast.Obje
 func (s *Session) ask(ctx context.Context, r request.Request, known ast.Object) (v request.Verdict, err error) {
 	v.Request = r
 	if r.Object.Object != nil {
-		known = merged(known, s.deliveryFacts(r))
-		if crd := s.Index.Definition(r.Object); crd != nil {
-			known = merged(known, s.definitionFacts(ctx, crd, r))
-		} else if needsDefinition(r) {
+		var own ast.Object
+		known = merged(known, merged(s.deliveryFacts(r), s.repeatFacts(r)))
+		switch crd := s.Index.Definition(r.Object); {
+		case crd != nil:
+			own = s.definitionFacts(ctx, crd, r)
+		case needsDefinition(r):
 			return s.askByDefinition(ctx, r, known)
+		default:
+			if own, err = s.updateFacts(ctx, r); err != nil {
+				return v, err
+			}
 		}
+		known = merged(known, own)
 	}
 	v.Findings, err = s.rules.Evaluate(ctx, r, known)
 	return v, err

@@ -46,7 +46,9 @@ _approves(crd) if regex.match(`^unapproved|^[A-Za-z][-+.A-Za-z0-9]*://[^/?#\s]+(
 # An update may leave the annotation missing, or leave it malformed.
 _as_before if {
 	not _approves(host.old)
-	count({_text(crd) == "" | some crd in [host.old, host.object]}) == 1
+	count({_is_missing(host.old), _is_missing(host.object)}) == 1
 }
 
 _text(crd) := object.get(crd, ["metadata", "annotations", _approval], "")
+
+_is_missing(crd) := _text(crd) == ""

@@ -29,6 +29,7 @@ package lib.crdpolicy.rules.crd.selectable_field
 
 import data.lib.crdpolicy.crds
 import data.lib.crdpolicy.field_paths
+import data.lib.crdpolicy.host
 import data.lib.crdpolicy.shape
 import data.lib.crdpolicy.stored_crd
 import data.lib.crdpolicy.words
