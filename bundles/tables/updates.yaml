@@ -24,7 +24,7 @@ tables:
     - {kind: StatefulSet, path: spec.serviceName, advice: orphan}
     - {kind: StatefulSet, path: spec.podManagementPolicy, advice: orphan}
     - {kind: StatefulSet, path: spec.volumeClaimTemplates, advice: orphan}
-    - {kind: StatefulSet, path: spec.revisionHistoryLimit, until: 1.30, advice: orphan}
+    - {kind: StatefulSet, path: spec.revisionHistoryLimit, until: 1.32, advice: orphan}
     - {kind: ControllerRevision, path: data}
 
     - {kind: Job, path: spec.selector}
@@ -111,8 +111,8 @@ tables:
     - {kind: CSIStorageCapacity, path: storageClassName}
     - {kind: CSIDriver, path: spec.attachRequired}
     - {kind: CSIDriver, path: spec.volumeLifecycleModes}
-    - {kind: CSIDriver, path: spec.fsGroupPolicy, until: 1.28}
-    - {kind: CSIDriver, path: spec.podInfoOnMount, until: 1.28}
+    - {kind: CSIDriver, path: spec.fsGroupPolicy, until: 1.29}
+    - {kind: CSIDriver, path: spec.podInfoOnMount, until: 1.29}
     - {kind: CSIDriver, path: spec.storageCapacity, until: 1.22}
     - {kind: CSIDriver, path: spec, until: 1.20, except: [attachRequired, volumeLifecycleModes, fsGroupPolicy, podInfoOnMount, storageCapacity]}
 

@@ -129,6 +129,7 @@ func defaultStatefulSet(m *Model, spec object) {
 	for _, claim := range itemsOf(spec["volumeClaimTemplates"]) {
 		delete(claim, "apiVersion")
 		delete(claim, "kind")
+		fill(made(claim, "status"), "phase", "Pending")
 	}
 }
 

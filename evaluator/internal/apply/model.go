@@ -106,10 +106,10 @@ func (m *Model) Decode(o object) object {
 		base := baseName(m.target, typeName)
 		maps.DeleteFunc(o, func(name string, value any) bool {
 			list, isList := value.([]any)
-			return value == nil || isList && len(list) == 0 || name == "status" && typ.Fields["spec"] != nil
+			return value == nil || isList && len(list) == 0
 		})
 		for name, value := range m.defaults()[base] {
-			if own, isSet := o[name]; !isSet || own == "" {
+			if own, isSet := o[name]; !isSet || own == "" && typ.Fields[name] != nil && !typ.Fields[name].Pointer {
 				o[name] = runtime.DeepCopyJSONValue(value)
 			}
 		}

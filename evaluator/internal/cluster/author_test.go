@@ -95,7 +95,7 @@ func TestARecordThatIsNoReleaseIsUnchecked(t *testing.T) {
 		record := objectOf(t, "{kind: ConfigMap, metadata: {namespace: shop, labels: {name: web}}}")
 		record.Object["data"] = map[string]any{"release": release}
 		p := &page{}
-		if err := (&Scan{releases: map[string]bool{}}).addRelease(p, record); err != nil || len(p.Unchecked) != 1 {
+		if err := (&Scan{released: map[releasedObject]bool{}}).addRelease(p, record); err != nil || len(p.Unchecked) != 1 {
 			t.Fatalf("%s: got %+v, %v", want, p, err)
 		}
 		if reason := p.Unchecked[0].Reason; !strings.Contains(reason, want) || !strings.Contains(reason, "shop/web") || strings.Contains(reason, "hunter2") {

@@ -2,7 +2,7 @@ package config
 
 import (
 	"os"
-	"slices"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -68,7 +68,7 @@ func TestBaselineTellsOldFromNew(t *testing.T) {
 
 	inserted := changed(func(v *result.Violation) { v.Excerpt = "- name: 2B" })
 	pushed := changed(func(v *result.Violation) { v.Path = second })
-	if kept, _ := b.Filter([]result.Violation{inserted, pushed}, nil); !slices.Equal(kept, []result.Violation{inserted}) {
+	if kept, _ := b.Filter([]result.Violation{inserted, pushed}, nil); !reflect.DeepEqual(kept, []result.Violation{inserted}) {
 		t.Errorf("of an inserted and a pushed item it kept %v", kept)
 	}
 	if kept, _ := b.Filter([]result.Violation{known(), known()}, nil); len(kept) != 1 {

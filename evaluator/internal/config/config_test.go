@@ -86,7 +86,7 @@ func TestVersion1StillLoads(t *testing.T) {
 			t.Errorf("the level of %s is %q, want %q", rule, got.Level(rule), level)
 		}
 	}
-	if got.TargetsOverride(in("deploy/legacy/a.yaml")) != 0 || got.TargetsOverride(in("charts/web")) != -1 {
+	if got.TargetGroupOf(in("deploy/legacy/a.yaml"), "") != 0 || got.TargetGroupOf(in("charts/web"), "") != -1 {
 		t.Error("targets apply to the wrong paths")
 	}
 	if len(got.ValueSets(in("charts/web"))) != 2 || got.ValueSets(in("deploy/legacy")) != nil {
@@ -227,20 +227,20 @@ func TestExceptionMatchesOnlyWhenAllItStatesDoes(t *testing.T) {
 	t.Chdir("testdata/v1")
 	c := must(Load("settings.yaml"))
 	job := result.Object{APIVersion: "batch/v1beta1", Kind: "CronJob", Namespace: "shop", Name: "report-daily"}
-	if got := c.Excepting("api/removed", "deploy/old/a.yaml", job); !slices.Equal(got, []int{0}) {
+	if got := c.Excepting("api/removed", "deploy/old/a.yaml", job, ""); !slices.Equal(got, []int{0}) {
 		t.Errorf("got %v", got)
 	}
-	if got := c.Excepting(Unchecked, "a.yaml", result.Object{Kind: "Widget"}); !slices.Equal(got, []int{1}) {
+	if got := c.Excepting(Unchecked, "a.yaml", result.Object{Kind: "Widget"}, ""); !slices.Equal(got, []int{1}) {
 		t.Errorf("got %v", got)
 	}
 
 	misses := slices.Concat(
-		c.Excepting("api/deprecated", "deploy/old/a.yaml", job), c.Excepting("api/removed", "deploy/older.yaml", job),
-		c.Excepting("api/removed", "a.yaml", result.Object{Kind: "Widget"}))
+		c.Excepting("api/deprecated", "deploy/old/a.yaml", job, ""), c.Excepting("api/removed", "deploy/older.yaml", job, ""),
+		c.Excepting("api/removed", "a.yaml", result.Object{Kind: "Widget"}, ""))
 	for i := range 4 {
 		other := job
 		*[]*string{&other.APIVersion, &other.Kind, &other.Namespace, &other.Name}[i] = "other"
-		misses = append(misses, c.Excepting("api/removed", "deploy/old/a.yaml", other)...)
+		misses = append(misses, c.Excepting("api/removed", "deploy/old/a.yaml", other, "")...)
 	}
 	if len(misses) > 0 {
 		t.Errorf("%d wrong matches", len(misses))

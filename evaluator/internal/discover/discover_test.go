@@ -15,6 +15,8 @@ import (
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/render/worker"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/spool"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/workspace"
 )
 
@@ -62,7 +64,7 @@ func TestIgnoring(t *testing.T) {
 		Paths:  []string{"build", "app"},
 		Ignore: func(path string, dir bool) bool { return dir && filepath.Base(path) == "old" },
 	})
-	expect(t, describe(t, s.Builds()), "build/a.yaml:1 ConfigMap a", "app/a.yaml:1 ConfigMap a")
+	expect(t, describe(t, s.Builds()), "build/a.yaml:1 ConfigMap a", "app/a.yaml:1 ConfigMap a", "passed over 1")
 }
 
 func TestLinksAreFollowedOnce(t *testing.T) {
@@ -76,7 +78,8 @@ func TestLinksAreFollowedOnce(t *testing.T) {
 		}
 	}
 	expect(t, describe(t, open(t, Options{Paths: []string{"tree"}}).Builds()),
-		"tree/real/a.yaml:1 ConfigMap a", "tree/shared/b.yaml:1 ConfigMap b")
+		"tree/real/a.yaml:1 ConfigMap a", "tree/shared/b.yaml:1 ConfigMap b",
+		"tree/broken.yaml:0 unchecked: it is a link that leads nowhere", "tree/self.yaml:0 unchecked: it is a link that leads nowhere")
 }
 
 func TestLongStreamsAreCutAndSpooled(t *testing.T) {
@@ -88,8 +91,8 @@ func TestLongStreamsAreCutAndSpooled(t *testing.T) {
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(stream.String())
 	must(t, err)
 	s := open(t, Options{Paths: []string{"-"}, Stdin: strings.NewReader(wide)})
-	if s.texts.spool == nil || s.texts.inMemory > spoolBudget {
-		t.Fatalf("%d bytes are held, and the spool is %v", s.texts.inMemory, s.texts.spool)
+	if stream.Len() <= spool.InMemory {
+		t.Fatalf("%d bytes all fit in memory", stream.Len())
 	}
 	if units := len(s.plain[0].sections); units < stream.Len()/(2*sectionSize) {
 		t.Errorf("only %d units", units)
@@ -108,12 +111,11 @@ func TestLongStreamsAreCutAndSpooled(t *testing.T) {
 	}
 }
 
-func TestASmallFileIsReadOnceAndThenAgainOnDemand(t *testing.T) {
+func TestASmallFileIsReadOnce(t *testing.T) {
 	enterTree(t, "-- a.yaml --\n"+configMap("first"))
 	s := open(t, Options{Paths: []string{"."}})
 	writeFile(t, "a.yaml", configMap("second"))
 	expect(t, describe(t, s.Builds()), "a.yaml:1 ConfigMap first")
-	expect(t, describe(t, s.Builds()), "a.yaml:1 ConfigMap second")
 }
 
 func TestPipedHelmOutputIsNamedByItsTemplates(t *testing.T) {
@@ -189,7 +191,7 @@ func TestChangedFilesSelectTheUnitsThatUseThem(t *testing.T) {
 
 	t.Chdir("prod")
 	s = open(t, Options{Paths: []string{"patch.yaml"}, Changed: true})
-	expect(t, paths(s.Definitions()), "../chart", "../crd.yaml")
+	expect(t, paths(s.Nearby()), "../chart", "../crd.yaml")
 }
 
 func TestBasesGetUnitsOfTheirOwn(t *testing.T) {
@@ -215,7 +217,7 @@ func TestOverlayTakesThePlaceOfFiles(t *testing.T) {
 	for _, name := range []string{"plain.yaml", "base/a.yaml", "prod/patch.yaml"} {
 		overlay[workspace.Disk().RealPath(name)] = []byte(configMap("b"))
 	}
-	expect(t, describe(t, open(t, Options{Paths: []string{"prod", "plain.yaml"}, Files: workspace.Disk().WithEdits(overlay)}).Builds()),
+	expect(t, describe(t, open(t, Options{Paths: []string{"prod", "plain.yaml"}, Host: worker.Host{Files: workspace.Disk().WithEdits(overlay)}}).Builds()),
 		"base/a.yaml:1 ConfigMap prod-b (kustomization prod)", "plain.yaml:1 ConfigMap b")
 }
 

@@ -81,6 +81,7 @@ func onDisk(options Options) Options {
 	if options.Files == nil {
 		options.Files = workspace.Disk()
 	}
+	options.Target = testCluster.Target
 	options.MayBeIndexed = func(text []byte) bool { return strings.Contains(string(text), "CustomResourceDefinition") }
 	return options
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/request"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
 )
 
@@ -23,7 +24,7 @@ package lib.crdpolicy.rules.team.our_rule
 
 `
 
-func runCustom(ctx context.Context, t *testing.T, source string) ([]Finding, error) {
+func runCustom(ctx context.Context, t *testing.T, source string) ([]request.Finding, error) {
 	t.Helper()
 	folder := t.TempDir()
 	if err := os.WriteFile(filepath.Join(folder, "ours.rego"), []byte(source), 0o600); err != nil {
@@ -34,7 +35,7 @@ func runCustom(ctx context.Context, t *testing.T, source string) ([]Finding, err
 		return nil, err
 	}
 	document := manifest.Parse("a.yaml", 1, []byte("apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n"))[0]
-	return e.Evaluate(ctx, must(target.Resolve([]string{"1.34"}, target.Options{}))[0], document, nil)
+	return e.Evaluate(ctx, request.ToCreate(document, must(target.Resolve([]string{"1.34"}, target.Options{}))[0]), nil)
 }
 
 func TestACustomRuleHasTheHelpersAndTheTarget(t *testing.T) {
@@ -48,7 +49,7 @@ findings contains {"path": ["metadata", "name"], "message": concat(" on ", [word
 		if len(findings) != 1 {
 			t.Fatalf("got %v", findings)
 		}
-		if f := findings[0]; f.Rule.ID != "team/our-rule" || f.Message != `"a" on k8s-1.34` || f.Severity != "warning" || f.At.Line != 4 {
+		if f := findings[0]; f.Rule != "team/our-rule" || f.Message != `"a" on k8s-1.34` || f.Severity != "warning" || f.Line != 4 {
 			t.Errorf("got %+v", f)
 		}
 	}

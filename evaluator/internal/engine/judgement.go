@@ -80,10 +80,10 @@ func (j *Judgement) evaluate(ctx context.Context, asked request.Request, facts a
 		return nil, nil
 	}
 
-	input := append(make([][2]*ast.Term, 0, 10),
+	input := append(make([][2]*ast.Term, 0, 11),
 		item("target", targetTerm), item("facts", ast.NewTerm(facts)), item("visit", visited.Term(p.familiesOf(rules))),
 		item("operation", ast.InternedTerm(string(asked.Operation))), item("method", ast.InternedTerm(string(asked.Method))),
-		item("method_stated", ast.InternedTerm(asked.MethodStated)))
+		item("method_stated", ast.InternedTerm(asked.MethodStated)), item("keeps_copy", ast.InternedTerm(j.document.Delivery.KeepsCopy())))
 	if asked.Old != nil && asked.Old.Object != nil {
 		input = append(input, item("old", ast.NewTerm(asked.Old.Object)))
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/request"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
 )
 
@@ -46,10 +47,10 @@ func fixtures(t *testing.T) (documents []*manifest.Document) {
 	return documents
 }
 
-func described(findings []Finding) []string {
+func described(findings []request.Finding) []string {
 	var lines []string
 	for _, f := range findings {
-		lines = append(lines, fmt.Sprintln(f.Rule.ID, f.Effect, f.Severity, f.PathText, f.Message, f.Fix))
+		lines = append(lines, fmt.Sprintln(f.Rule, f.Effect, f.Severity, f.Path, f.Message, f.Fix))
 	}
 	slices.Sort(lines)
 	return lines
@@ -62,9 +63,9 @@ func TestShortCutsChangeNothing(t *testing.T) {
 	targets := must(target.Resolve([]string{"k8s-1.9..latest"}, target.Options{}))
 	fired := 0
 	for n, document := range fixtures(t) {
-		judgement := quick.Begin(document)
+		judgement := quick.Begin()
 		for i, on := range targets {
-			shared := described(must(judgement.On(ctx, on, nil)))
+			shared := described(must(judgement.Evaluate(ctx, request.ToCreate(document, on), nil)))
 			alone := quick
 			// Plain Rego is slow, so it sees each document on one target, in turn.
 			if i == n%len(targets) {
@@ -72,7 +73,7 @@ func TestShortCutsChangeNothing(t *testing.T) {
 			} else if (i+n)%4 != 0 {
 				continue
 			}
-			if diff := cmp.Diff(described(must(alone.Evaluate(ctx, on, document, nil))), shared); diff != "" {
+			if diff := cmp.Diff(described(must(alone.Evaluate(ctx, request.ToCreate(document, on), nil))), shared); diff != "" {
 				t.Errorf("%s:%d on %s (-plain +short cuts):\n%s", document.File, document.Line, on.Name, diff)
 			}
 			fired += len(shared)

@@ -15,6 +15,7 @@ import (
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/engine"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/filter"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/request"
 	"github.com/crdpolicy/crdpolicy/internal/testcluster"
 )
 
@@ -29,19 +30,19 @@ func TestWhatAServerFillsInRaisesNoAlarm(t *testing.T) {
 			t.Parallel()
 			on, admission, excused := resolve(t, name), newReviewer(t, export(t, name, GatekeeperOptions{})), 0
 			for written, held := range copies {
-				findings := must(evaluator.Evaluate(t.Context(), on, held, nil))(t)
+				findings := must(evaluator.Evaluate(t.Context(), request.ToCreate(held, on), nil))(t)
 				if len(findings) == 0 || exempt(t, written, on) {
 					continue
 				}
 				var scanned []string
 				for _, f := range findings {
-					if filter.ServerFills(on, held, f.Path) {
+					if filter.ServerFills(on, held, f.Steps) {
 						excused++
 					} else {
-						scanned = append(scanned, fmt.Sprintf("%s: %s", f.Rule.ID, f.PathText))
+						scanned = append(scanned, fmt.Sprintf("%s: %s", f.Rule, f.Path))
 					}
 				}
-				if len(scanned) > 0 && len(must(evaluator.Evaluate(t.Context(), on, written, nil))(t)) == 0 {
+				if len(scanned) > 0 && len(must(evaluator.Evaluate(t.Context(), request.ToCreate(written, on), nil))(t)) == 0 {
 					t.Errorf("%s:%d: false alarm: %q", written.File, written.Line, scanned)
 				}
 				admitted := admission.review(t, create(string(held.JSON())))

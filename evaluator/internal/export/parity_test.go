@@ -16,6 +16,7 @@ import (
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/engine"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/filter"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/request"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
 	"github.com/crdpolicy/crdpolicy/internal/probes"
 	"github.com/crdpolicy/crdpolicy/internal/testcluster"
@@ -36,7 +37,8 @@ func TestGatekeeperFindsWhatTheEvaluatorFinds(t *testing.T) {
 			for text, document := range documents {
 				var want []string
 				if !exempt(t, document, on) {
-					want = expected(must(evaluator.Evaluate(t.Context(), on, document, nil))(t), document, on)
+					asked := request.Request{Operation: request.Create, Object: document, Method: "unknown", Target: on}
+					want = expected(must(evaluator.Evaluate(t.Context(), asked, nil))(t), document, on)
 				}
 				compared += len(want)
 				if got := slices.Sorted(slices.Values(found[text])); !slices.Equal(got, want) {
@@ -67,11 +69,13 @@ func exempt(t *testing.T, document *manifest.Document, on *target.Target) bool {
 }
 
 // expected leaves out the rules that need Go, and the fields that a server would fill in with that very value.
-func expected(findings []engine.Finding, document *manifest.Document, on *target.Target) (want []string) {
+func expected(findings []request.Finding, document *manifest.Document, on *target.Target) (want []string) {
 	for _, f := range findings {
-		aboutPresence := slices.Contains([]string{"field/unknown", "field/gated-off", "field/deprecated"}, f.Rule.ID)
-		if f.Rule.Needs == "" && (!aboutPresence || !filter.ServerFills(on, document, f.Path)) {
-			want = append(want, fmt.Sprintf("%s %s at %s", f.Severity, f.Rule.ID, f.PathText))
+		aboutPresence := slices.Contains([]string{"field/unknown", "field/gated-off", "field/deprecated"}, f.Rule)
+		catalog, _ := engine.Builtin()
+		rule := catalog.Rules[slices.Index(catalog.IDs(), f.Rule)]
+		if rule.Needs == "" && (!aboutPresence || !filter.ServerFills(on, document, f.Steps)) {
+			want = append(want, fmt.Sprintf("%s %s at %s", f.Severity, f.Rule, f.Path))
 		}
 	}
 	slices.Sort(want)

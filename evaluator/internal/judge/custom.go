@@ -106,6 +106,12 @@ func (s *Session) editionsFor(r request.Request) ([]*index.Entry, ast.Object) {
 	if len(r.Object.Problems) > 0 && (len(earlier) > 0 || first.Role != index.Reported || len(r.Target.CRDs) > 0) {
 		facts = fact("established", ast.InternedTerm(true))
 	}
+	isEarly := func(e *index.Entry) bool {
+		return e.Document.Delivery.Awaits == nil || !e.Document.Delivery.Awaits(r.Object.Delivery.Owner)
+	}
+	if r.Object.Delivery.Tool == manifest.Flux && len(earlier)+len(r.Target.CRDs) == 0 && !slices.ContainsFunc(editions, isEarly) {
+		facts = merged(facts, fact("crd_comes_later", ast.StringTerm(first.Document.Delivery.Owner)))
+	}
 	// Helm leaves a CRD of crds/ as it is. Who applies those apart says so with --crds.
 	switch delivery := first.Document.Delivery; {
 	case first.Role == index.Supplied || !delivery.CreateOnly || !delivery.Upgrade || r.Operation == request.Existing:

@@ -13,6 +13,7 @@ import (
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/index"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/request"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
+	"github.com/crdpolicy/crdpolicy/evaluator/result"
 )
 
 // Judge is safe for concurrent use.
@@ -60,6 +61,15 @@ func (s *Session) examine(ctx context.Context, r request.Request, known ast.Obje
 	}
 	if err == nil && r.Object.Variants != nil && request.Refused(v.Findings) {
 		err = s.keepCommonToVariants(ctx, &v, known)
+	}
+	if r.Object.Doubt != "" {
+		v.Findings = slices.DeleteFunc(v.Findings, func(f request.Finding) bool {
+			isDoubted := f.Severity == result.Error && f.Path != "apiVersion"
+			if isDoubted {
+				v.Unchecked = r.Object.Doubt
+			}
+			return isDoubted
+		})
 	}
 	return v, err
 }

@@ -43,12 +43,21 @@ type Delivery struct {
 	CreateOnly, InstallOnly bool
 	// Replaces says that the tool deletes the object and makes it anew where it cannot be updated, as with Flux's force.
 	Replaces bool
+	// Puts says that the tool sends the whole object, as kubectl create and replace do.
+	Puts bool
 	// Hook says that the tool makes the object anew on every run.
 	Hook bool
 	// Kept says that the object stays in the cluster when it leaves its Owner, and Orphaned when the Owner leaves the tree.
 	Kept, Orphaned bool
 	// Adopts says that Helm takes over an object that exists and is not the release's.
 	Adopts bool
+	// Awaits, if set, reports whether another owner must have been applied before this one can be.
+	Awaits func(owner string) bool
+}
+
+// KeepsCopy reports whether applying client-side stores the manifest in an annotation.
+func (d Delivery) KeepsCopy() bool {
+	return d.Tool != Helm && !d.Puts
 }
 
 // TakesFrom reports whether Helm would have to take over an object that was delivered otherwise. A release that is new

@@ -32,6 +32,8 @@ type Document struct {
 	Delivery Delivery
 	// Variants, if set, gives the object as it would be under other choices of what crdpolicy had to make up.
 	Variants func() []*Document
+	// Doubt, if set, says why the object may be sent otherwise than it reads here. What is wrong with it is then no error.
+	Doubt string
 	// Authorship is set for a live object.
 	Authorship *Authorship
 	// About names the object of a document that stands only for a Problem with it.

@@ -65,7 +65,7 @@ func TestWhatEachReleaseMakesOfAnUpdate(t *testing.T) {
 func TestAnUpdateLeavesWhatOthersWrote(t *testing.T) {
 	crd := withField(t, "1.34", `{type: object, properties: {a: {type: integer}}, `+rules("!has(oldSelf.a) || has(self.a)")+`}`)
 	for applied, want := range map[string]int{`{"x": {}}`: 0, ``: 0, `{"x": {"a": 1}}`: 1} {
-		live := parse(t, fmt.Sprintf("apiVersion: example.com/v1\nkind: Pool\nmetadata: {name: main, uid: u, annotations: {%s: '%s'}}\nx: {a: 1}", lastApplied, applied))
+		live := parse(t, fmt.Sprintf("apiVersion: example.com/v1\nkind: Pool\nmetadata: {name: main, uid: u, annotations: {%s: '%s'}}\nx: {a: 1}", manifest.LastApplied, applied))
 		if facts := crd.UpdateFacts(t.Context(), pool(t, "x: {}"), live, release("1.34")); facts.Len() != want {
 			t.Errorf("after %q was applied: %v", applied, facts)
 		}

@@ -147,7 +147,7 @@ func foldViolations(violations []result.Violation) []result.Violation {
 	}
 	return fold(violations, func(v *result.Violation) (cause, *[]string) {
 		key := cause{bundle: v.Bundle, rule: v.Rule, file: v.File, path: v.Path, message: v.Message, severity: v.Severity, line: v.Line, column: v.Column}
-		if v.Line == 0 {
+		if key.object.Kind = v.Object.Kind; v.Line == 0 {
 			key.object = v.Object
 		}
 		return key, &v.Clusters

@@ -23,6 +23,11 @@ default method_stated := false
 
 method_stated := input.method_stated
 
+# Whether applying client-side stores the manifest in an annotation, as kubectl apply does and Helm does not.
+default keeps_copy := true
+
+keeps_copy := input.keeps_copy
+
 facts := input.facts
 
 target := input.target

@@ -13,9 +13,12 @@ operation := "existing" if {
 	review.from_server
 } else := "create"
 
-method := "client"
+# The object may have come in either way.
+method := "unknown"
 
 method_stated := false
+
+keeps_copy := false
 
 # OPA would infer the type of a literal, and refuse to compile a rule that asks for a fact.
 facts := json.unmarshal("{}")

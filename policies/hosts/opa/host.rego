@@ -6,9 +6,12 @@ object := input
 
 operation := "create"
 
-method := "client"
+# The object may have come in either way.
+method := "unknown"
 
 method_stated := false
+
+keeps_copy := false
 
 # A create has no old object.
 old := facts.old

@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"runtime/metrics"
+	"strings"
 	"time"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
@@ -57,6 +58,10 @@ func Serve() {
 		var next order
 		if err = c.receive(&next); err != nil {
 			break
+		}
+		for _, setting := range next.Environment {
+			name, value, _ := strings.Cut(setting, "=")
+			_ = os.Setenv(name, value) // Windows lists some that cannot be set.
 		}
 		files, failure := visitor.Enter(ctx, next.Files)
 		if failure != nil {

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"sync/atomic"
 	"time"
 
@@ -74,7 +75,7 @@ func (t Task[In, Out]) Run(ctx context.Context, host Host, in In) (out Out, err 
 	alarm := time.AfterFunc(timeout, func() { isLate.Store(true); p.kill() })
 	release := context.AfterFunc(ctx, p.kill)
 
-	err = errors.Join(p.out.Encode(order{Task: t.name, Files: address}), p.out.Encode(in))
+	err = errors.Join(p.out.Encode(order{Task: t.name, Files: address, Environment: os.Environ()}), p.out.Encode(in))
 	for m := (message{}); err == nil && !m.Done; {
 		switch err = p.in.Decode(&m); {
 		case err != nil:
@@ -111,8 +112,9 @@ func (t Task[In, Out]) Run(ctx context.Context, host Host, in In) (out Out, err 
 
 // order starts a build. The task's input follows it.
 type order struct {
-	Task  string
-	Files workspace.Address
+	Task        string
+	Files       workspace.Address
+	Environment []string
 }
 
 // message is what a build says: that its output follows, that it cannot start, or else which source it wants.

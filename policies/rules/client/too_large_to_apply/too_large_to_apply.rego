@@ -3,6 +3,7 @@
 # description: |
 #   `kubectl apply` keeps a copy of the whole object in an annotation, and a server takes at most 256 KiB of annotations.
 #   Server-side apply, `kubectl create` and Helm keep no such copy. Large CRDs are the usual case.
+#   It is an error for an object that kubectl or Argo CD applies client-side.
 # custom:
 #   effect: client
 #   severity: warning
@@ -52,13 +53,22 @@ findings contains finding if {
 	api.record.state == "served"
 	host.operation != "existing"
 	not regex.match(`(ServerSideApply|Replace)=true`, _sync_options)
+	_severity
 	size := count(json.marshal(json.remove(host.object, [["metadata", "annotations", _last_applied]])))
 	size + count(_last_applied) > 262144
 	finding := {
 		"path": [],
+		"severity": _severity,
 		"message": sprintf("as JSON it has %d KiB, and kubectl apply must fit a copy in 256 KiB of annotations", [ceil(size / 1024)]),
 		"fix": "use kubectl apply --server-side, or in Argo CD the sync option ServerSideApply=true",
 	}
+}
+
+_severity := "error" if {
+	host.method == "client"
+	host.keeps_copy
+} else := "warning" if {
+	not host.method_stated
 }
 
 _last_applied := "kubectl.kubernetes.io/last-applied-configuration"

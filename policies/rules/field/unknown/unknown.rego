@@ -18,9 +18,15 @@
 package lib.crdpolicy.rules.field.unknown
 
 import data.lib.crdpolicy.fields
+import data.lib.crdpolicy.host
 import data.lib.crdpolicy.visit
 
-findings contains fields.unknown(fault) if {
+findings contains object.union(fields.unknown(fault), _grade) if {
 	fields.decoded
 	some fault in visit.faults.unknown
 }
+
+# Server-side apply reads the manifest by the type, and stops at such a field.
+_grade := {"effect": "rejected"} if {
+	host.method == "server"
+} else := {}
