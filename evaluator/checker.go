@@ -89,12 +89,12 @@ func (c *Checker) begin(input Input) *session.Session {
 
 	return &session.Session{
 		Settings: c.settings, Engine: c.engine, Targets: c.targets, TargetsFor: c.targetsFor, CRDs: o.CRDs,
-		Apply: manifest.Method(o.Apply), Ignores: ignores, Notices: slices.Clone(c.notices), Progress: o.Progress,
+		Clusters: o.Clusters, Apply: manifest.Method(o.Apply), Ignores: ignores, Notices: slices.Clone(c.notices), Progress: o.Progress,
 		Reading: discover.Options{
 			Host:  worker.Host{Files: workspace.Disk().WithEdits(edits), Timeout: o.BuildTimeout},
 			Paths: o.Paths, Stdin: o.Stdin, Changed: o.Changed,
 			Values: o.Values, Set: o.Set, APIVersions: o.APIVersions, ValueSets: c.valueSets,
-			ReleaseName: o.ReleaseName, Namespace: o.Namespace,
+			Roots: c.roots(), Folders: c.settings.Sources, ReleaseName: o.ReleaseName, Namespace: o.Namespace,
 			// The hook walks the whole repository, and must agree with a run on the settings' paths.
 			Ignore: func(path string, dir bool) bool { return ignores(path) || o.Changed && c.settings.Outside(path, dir) },
 		},

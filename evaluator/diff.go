@@ -120,6 +120,12 @@ func (d side) take(ctx context.Context, s *session.Session, current side, previo
 		}
 		return s.Reading.ValueSets(counterpart(chart))
 	}
+	reading.Roots = slices.Clone(reading.Roots)
+	for i, root := range reading.Roots {
+		if relative, err := filepath.Rel(current.path, root.Path); err == nil && root.Path != "" && filepath.IsLocal(relative) {
+			reading.Roots[i].Path = filepath.Join(d.path, relative)
+		}
+	}
 	if d.files.IsRevision() && !d.files.Exists(d.path) {
 		if previous != nil || !current.files.Exists(d.path) {
 			return nil, fmt.Errorf("%s: the revision has no such path", d.files.Name(d.path))

@@ -57,3 +57,11 @@ func (c *Checker) valueSets(chart string) []discover.ValueSet {
 	}
 	return sets
 }
+
+func (c *Checker) roots() (roots []discover.Root) {
+	for _, name := range slices.Sorted(maps.Keys(c.settings.Clusters)) {
+		cluster := c.settings.Clusters[name]
+		roots = append(roots, discover.Root{Name: name, Path: cluster.Path, Values: cluster.Values, Environment: cluster.Environment})
+	}
+	return roots
+}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/render/helm"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/render/kustomize"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/render/worker"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/workspace"
@@ -33,6 +34,10 @@ type Options struct {
 	Ignore func(path string, dir bool) bool
 	// ValueSets gives the named sets of values to render a chart with, in place of its defaults alone. It may be nil.
 	ValueSets func(chartPath string) []ValueSet
+	// Roots are the clusters that the settings name.
+	Roots []Root
+	// Folders maps the URL of a source to the folder here that holds it.
+	Folders map[string]string
 	// Bases asks for each base of a kustomization to be built too, as a row of its own.
 	Bases bool
 	// Changed says that Paths are the files of a commit. The builds are then those of a walk of the whole repository
@@ -57,6 +62,12 @@ type Tree struct {
 	walked  *walked
 	kustomizations
 	cluster func() helm.Cluster
+	// charts are those of the walk, each as it would be installed by hand, and unamended its kustomizations by folder.
+	charts    []*helm.Chart
+	unamended map[string]*kustomize.Build
+	// clusterOf names the cluster that a kustomization is the root of. isAnchored says that Flux has a root in the tree.
+	clusterOf  map[string]string
+	isAnchored bool
 	// builtIn holds surroundings.builtBeside by the real path of the folder.
 	builtIn map[string]func() map[[2]string]bool
 
@@ -82,7 +93,7 @@ func Open(ctx context.Context, options Options) (*Tree, error) {
 	if options.Ignore == nil {
 		options.Ignore = func(string, bool) bool { return false }
 	}
-	s := &Tree{options: options}
+	s := &Tree{options: options, unamended: map[string]*kustomize.Build{}, clusterOf: map[string]string{}}
 	if err := s.plan(ctx); err != nil {
 		_ = s.Close()
 		return nil, err
@@ -105,10 +116,14 @@ func (s *Tree) plan(ctx context.Context) (err error) {
 	}
 	s.kustomizations = indexKustomizations(s.walked, s.options.Files)
 	s.cluster = sync.OnceValue(func() helm.Cluster { return helm.ClusterOf(s.options.Target, s.options.APIVersions) })
-	s.planKustomizations()
-	if err := s.planCharts(ctx); err != nil {
+	if err := s.prepareCharts(); err != nil {
 		return err
 	}
+	if err := s.planFleets(ctx); err != nil {
+		return err
+	}
+	s.planKustomizations()
+	s.planCharts(ctx)
 	s.planRemarks()
 	s.indexBuiltFolders()
 	s.plain = slices.DeleteFunc(slices.Clone(s.walked.files), s.isSpokenFor)

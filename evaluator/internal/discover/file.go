@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"regexp"
 	"runtime"
 	"slices"
 	"sync"
@@ -13,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/render/fleet"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/spool"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/workspace"
 )
@@ -42,8 +44,8 @@ type file struct {
 	cluster string
 
 	sections []section
-	// mayBeManifest and mayBeFlux are false where the text rules out a manifest, or an object of Flux.
-	mayBeManifest, mayBeFlux bool
+	// These are false where the text rules out a manifest, an object of a GitOps tool, or one that is no HelmRelease.
+	mayBeManifest, mayDeploy, mayDeployTree bool
 }
 
 // section is a run of whole documents.
@@ -143,10 +145,19 @@ func (f *file) cut(ctx context.Context, decoded io.Reader, texts *store, options
 	return flush()
 }
 
+// deployerKind leaves out a kind that is indented further, as in a reference or a CRD's names.
+var deployerKind = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)(?:^(?:- |  )?kind|[{,] ?"?kind"?|^\s+"kind"): *["']?(Kustomization|HelmRelease|FluxInstance|Application(?:Set)?)\b`)
+})
+
 // look notes what a text may hold, and reports whether it is worth parsing.
 func (f *file) look(content []byte) bool {
 	f.mayBeManifest = f.mayBeManifest || f.named || manifest.MentionsManifest(content)
-	f.mayBeFlux = f.mayBeFlux || bytes.Contains(content, []byte("fluxcd.io/"))
+	if fleet.MayDeploy(content) {
+		for _, match := range deployerKind().FindAllSubmatch(content, -1) {
+			f.mayDeploy, f.mayDeployTree = true, f.mayDeployTree || string(match[1]) != "HelmRelease"
+		}
+	}
 	return f.mayBeManifest
 }
 

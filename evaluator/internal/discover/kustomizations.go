@@ -66,7 +66,7 @@ func (g *kustomizations) reach(k *kustomize.Kustomization, set map[string]bool) 
 
 // isSpokenFor reports whether a file is left to a build. One that is named outright is also judged as it stands.
 func (g *kustomizations) isSpokenFor(f *file) bool {
-	return g.built[f.real] && (!f.named || render.IsKustomizationFile(filepath.Base(f.path)) && !f.mayBeFlux)
+	return g.built[f.real] && (!f.named || render.IsKustomizationFile(filepath.Base(f.path)) && !f.mayDeploy)
 }
 
 // planKustomizations builds the outermost ones, but for those that Flux builds.
@@ -99,15 +99,16 @@ func (s *Tree) planKustomizations() {
 }
 
 func (s *Tree) addKustomization(dir place) {
-	b := s.kustomizeBuild(dir, nil)
+	b := s.kustomizeBuild(dir)
 	root := s.at(dir.real)
 	s.built[dir.real], s.roots = true, append(s.roots, root)
 	s.reach(root, s.built)
 
 	s.builds = append(s.builds, build{
-		Build: render.Build{Path: dir.path, Row: dir.path, Load: func(ctx context.Context, env render.Environment) (render.Output, error) {
+		Build: render.Build{Path: dir.path, Row: dir.path, Cluster: s.clusterOf[dir.real], Load: func(ctx context.Context, env render.Environment) (render.Output, error) {
 			output, err := b.Output(ctx, kustomize.Use{Skip: env.Skip})
 			output.Label(dir.path, "kustomization "+dir.path)
+			s.doubtUnused(output, s.clusterOf[dir.real])
 			return s.withoutIgnored(output), err
 		}},
 		uses: func(files []string) bool { return s.reads(root, files) },
@@ -118,9 +119,13 @@ func (s *Tree) addKustomization(dir place) {
 	})
 }
 
-func (s *Tree) kustomizeBuild(dir place, amendment *kustomize.Amendment) *kustomize.Build {
-	job := kustomize.Job{Dir: dir.path, Repository: s.repositoryOf(dir.real), Amendment: amendment, Cluster: s.cluster()}
-	return &kustomize.Build{Job: job, Host: s.options.Host}
+// kustomizeBuild gives the one build of a folder as it stands.
+func (s *Tree) kustomizeBuild(dir place) *kustomize.Build {
+	if s.unamended[dir.real] == nil {
+		job := kustomize.Job{Dir: dir.path, Repository: s.repositoryOf(dir.real), Cluster: s.cluster()}
+		s.unamended[dir.real] = &kustomize.Build{Job: job, Host: s.options.Host}
+	}
+	return s.unamended[dir.real]
 }
 
 // reads reports whether a build reads any of the files, or would if they had not been deleted.

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/render/helmfile"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/workspace"
 )
 
@@ -24,6 +25,8 @@ type walked struct {
 	charts         []chart
 	// roots are the folders that the user gave.
 	roots []place
+	// helmfiles are the state files of that tool.
+	helmfiles []place
 	// remarks name what was not read.
 	remarks []remark
 }
@@ -34,6 +37,8 @@ type remark struct {
 	reason      string
 	isUnchecked bool
 }
+
+const ignoredByGit = "git ignores it"
 
 // chart is a folder with a Chart.yaml, or an archive that may hold one.
 type chart struct {
@@ -105,6 +110,8 @@ func (w *walker) takeNamed(path string, stdin io.Reader) error {
 		w.addChart(chart{place{filepath.Dir(path), filepath.Dir(at.real)}, true})
 	case isArchive(name):
 		w.charts = append(w.charts, chart{at, true})
+	case helmfile.IsStateFile(at.real):
+		w.helmfiles = append(w.helmfiles, at)
 	default:
 		w.addFile(&file{place: at, named: true, once: !info.Mode().IsRegular()}, name)
 	}
@@ -167,7 +174,7 @@ func (w *walker) enter(ctx context.Context, dir place, rules ignoreRules) error 
 		at := place{filepath.Join(dir.path, name), filepath.Join(dir.real, name)}
 		switch {
 		case rules.ignores(name, entry.IsDir()) && !w.isTracked(ctx, at):
-			w.remarks = append(w.remarks, remark{place: at, reason: "git ignores it"})
+			w.remarks = append(w.remarks, remark{place: at, reason: ignoredByGit})
 		case test.holds(entry) && !w.seen[at.real]:
 			w.remarks = append(w.remarks, remark{place: at, reason: "it belongs to a test of " + test.tool})
 		case isLink:
@@ -222,6 +229,9 @@ func (w *walker) takeWalked(at place, name string) {
 	case !w.first(at.real):
 	case isArchive(name):
 		w.charts = append(w.charts, chart{place: at})
+	case helmfile.IsStateFile(at.real):
+		w.helmfiles = append(w.helmfiles, at)
+	case filepath.Ext(name) == ".gotmpl":
 	default:
 		w.addFile(&file{place: at}, name)
 	}
@@ -259,7 +269,7 @@ func hasFile(sorted []fs.DirEntry, name string) bool {
 }
 
 func isInput(name string) bool {
-	return render.HasManifestExtension(name) || isArchive(name) || render.IsKustomizationFile(name)
+	return render.HasManifestExtension(name) || isArchive(name) || render.IsKustomizationFile(name) || strings.HasSuffix(name, ".yaml.gotmpl")
 }
 
 func isArchive(name string) bool {

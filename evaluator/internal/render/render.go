@@ -27,6 +27,8 @@ const (
 	CRDInRelease = "crd-in-release"
 	// BrokenReference is a field of a Flux or Argo CD object that names something which is not there. The detail says what.
 	BrokenReference = "broken-reference"
+	// TwoOwners is an object that another Kustomization or Application has too. The detail names that one.
+	TwoOwners = "two-owners"
 )
 
 // IdleTemplate is the reason why a template is unchecked although nothing is missing from its chart's output.

@@ -23,6 +23,7 @@ import (
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/summary"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
 	"github.com/crdpolicy/crdpolicy/evaluator/result"
+	"github.com/crdpolicy/crdpolicy/internal/nearmiss"
 )
 
 // Session is for one command. It must be closed.
@@ -36,6 +37,8 @@ type Session struct {
 	Reading discover.Options
 	// CRDs are paths and sources whose objects judge others, and are not reported on.
 	CRDs []string
+	// Clusters are those that the user asks about, if not all.
+	Clusters []string
 	// Apply is the way to apply that the user states for all paths, or "".
 	Apply manifest.Method
 	// Ignores reports whether the settings ignore a file.
@@ -95,8 +98,36 @@ func (s *Session) Take(ctx context.Context, options discover.Options, adjust ...
 	for _, change := range adjust {
 		change(&inputs)
 	}
+	// The old side of a change may lack a cluster.
+	if inputs.Root == "" || inputs.Previous != nil {
+		if err := s.checkClusters(); err != nil {
+			return nil, nil, err
+		}
+	}
 	taken, err := snapshot.Take(ctx, inputs)
 	return tree, taken, err
+}
+
+// checkClusters refuses a name that no tree has, and remarks on one in the settings.
+func (s *Session) checkClusters() error {
+	var known []string
+	for _, tree := range s.trees {
+		known = append(known, tree.Clusters()...)
+	}
+	slices.Sort(known)
+	known = slices.Compact(known)
+	for _, name := range s.Clusters {
+		if !slices.Contains(known, name) {
+			return fmt.Errorf("no cluster is named %q; the tree has %s", name, cmp.Or(strings.Join(known, ", "), "none"))
+		}
+	}
+	for _, root := range s.Reading.Roots {
+		notice := fmt.Sprintf("the settings name the cluster %s, which these paths do not have%s", root.Name, nearmiss.Hint(root.Name, known))
+		if len(known) > 0 && !slices.Contains(known, root.Name) && !slices.Contains(s.Notices, notice) {
+			s.Notices = append(s.Notices, notice)
+		}
+	}
+	return nil
 }
 
 // Judge gives a judge by what the snapshot holds.

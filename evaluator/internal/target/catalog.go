@@ -3,7 +3,9 @@ package target
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -116,5 +118,34 @@ var Structures = sync.OnceValue(func() (names []string) {
 			}
 		}
 	}
-	return append(names, c.family(AnyObject))
+	// A copy of a type for one context has the fields of a type that is not known here.
+	var fields []string
+	for _, name := range names {
+		if parts := strings.Split(name, "."); len(parts) == 3 {
+			fields = append(fields, parts[2])
+		}
+	}
+	slices.Sort(fields)
+	fields = slices.Compact(fields)
+	for context := range c.contexts() {
+		names = append(names, context)
+		for _, field := range fields {
+			names = append(names, context+"."+field)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(append(names, c.family(AnyObject)))
 })
+
+// contexts gives the families that a row's "as" names.
+func (c *catalog) contexts() map[string]bool {
+	contexts := map[string]bool{}
+	for _, fields := range c.tables.Fields {
+		for _, row := range slices.Concat(slices.Collect(maps.Values(fields))...) {
+			if row.As != "" {
+				contexts[row.As] = true
+			}
+		}
+	}
+	return contexts
+}

@@ -30,6 +30,8 @@ type Job struct {
 	Amendment *Amendment
 	// Cluster is what the charts under helmCharts see.
 	Cluster helm.Cluster
+	// Inline holds the contents of the Amendment's generated resources, if they are no files.
+	Inline [][]byte
 }
 
 // Build does a Job once. It is safe for concurrent use.
@@ -62,7 +64,7 @@ type object struct {
 var task = worker.Define("kustomize", func(ctx context.Context, host worker.Host, job Job) built {
 	root := host.Files.RealPath(job.Dir)
 	outcome, ok := attempt(ctx, host, job, root)
-	if !ok {
+	if !ok && job.Inline == nil {
 		salvage(ctx, host, job, &outcome, job.Root(host.Files), map[string]bool{root: true})
 	}
 	return outcome
@@ -187,7 +189,7 @@ func (g *guard) object(r *resource.Resource) (o object, err error) {
 	if origin, _ := r.GetOrigin(); origin != nil {
 		o.File, o.Generated = cmp.Or(origin.Path, origin.ConfiguredIn), origin.Path == ""
 		o.File = g.host.Files.RealPath(filepath.Join(g.root, o.File))
-		if chart, isInflated := g.inflated[o.File]; isInflated {
+		if chart, isInflated := g.inflated[o.File]; isInflated && chart.kustomization != "" {
 			o.File, o.Generated = chart.kustomization, true
 		}
 	}

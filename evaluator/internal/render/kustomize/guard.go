@@ -5,9 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
@@ -64,10 +67,14 @@ type remark struct {
 }
 
 func newGuard(ctx context.Context, host worker.Host, job Job, root string, allowed leeway) *guard {
-	return &guard{
+	g := &guard{
 		FileSystem: filesys.MakeFsInMemory(), ctx: ctx, host: host, job: job, root: root, leeway: allowed,
 		folders: []string{job.Repository, root}, inflated: map[string]inflatedChart{}, namespaces: map[string]string{},
 	}
+	for i, text := range job.Inline {
+		g.inflated[filepath.Join(root, inlineName(i))], g.read = inflatedChart{text: text}, append(g.read, text)
+	}
+	return g
 }
 
 func (g *guard) IsDir(path string) bool  { return g.host.Files.IsDir(path) }
@@ -96,6 +103,8 @@ func (g *guard) ReadFile(path string) ([]byte, error) {
 	}
 	if amendment.Generates && name == "kustomization.yaml" {
 		return g.rewrite(amendment.generated(g.host.Files, dir))
+	} else if amendment.Generates && render.IsKustomizationFile(name) {
+		return nil, fs.ErrNotExist
 	}
 	content, err := render.ReadFile(g.host.Files, path)
 	if err != nil {
@@ -106,6 +115,7 @@ func (g *guard) ReadFile(path string) ([]byte, error) {
 	}
 	if render.IsKustomizationFile(name) {
 		g.folders = append(g.folders, dir)
+		g.public.Text(strings.ToLower(strings.Join(keyOfLine().FindAllString(string(content), -1), " ")))
 		k := &Kustomization{File: path, files: g.host.Files, text: string(content)}
 		// Kustomize refuses a malformed or empty one in the same way, before it follows anything.
 		if amendment.Lenient && yaml.Unmarshal(content, &k.spec) == nil || k.spec.Unmarshal(content) == nil && k.spec.CheckEmpty() == nil {
@@ -118,6 +128,9 @@ func (g *guard) ReadFile(path string) ([]byte, error) {
 	}
 	return content, checkAliases(content)
 }
+
+// keyOfLine matches a key near the top, which kustomize repeats in lower case when it does not know it.
+var keyOfLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[ -]{0,4}[A-Za-z]\w*:(\s|$)`) })
 
 // rewrite gives the kustomization that kustomize gets to see.
 func (g *guard) rewrite(k *Kustomization) ([]byte, error) {
@@ -147,7 +160,7 @@ func (g *guard) checkReferences(k *Kustomization) error {
 	for _, reference := range slices.Concat(k.spec.Resources, k.spec.Components, inputsOf(&k.spec)) {
 		path, isDir, found := k.find(reference)
 		switch {
-		case reference == "":
+		case reference == "" || g.inflated[filepath.Join(k.Dir(), reference)].text != nil:
 		case !found && strings.Contains(reference, "${") && g.job.Amendment == nil:
 			g.omit(k, reference, "the path "+reference+" has a placeholder that is not filled in")
 			return errors.New("a path has a placeholder")

@@ -37,8 +37,10 @@ func (g *guard) localize(k *Kustomization) (err error) {
 			return false
 		case errors.Is(failure, render.ErrNoSuchVersion):
 			err = g.blame(k, *reference, fmt.Errorf("%s: %w", shown, failure))
+		case errors.Is(failure, render.ErrNotFetched):
+			g.omit(k, *reference, shown+" is remote; crdpolicy fetch would get it")
 		default:
-			g.omit(k, *reference, shown+" is remote, and "+failure.Error())
+			g.omit(k, *reference, shown+": "+failure.Error())
 		}
 		return true
 	}

@@ -1,0 +1,306 @@
+package discover
+
+import (
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/render/argocd"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/render/fleet"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/render/flux"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/render/helmfile"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/workspace"
+)
+
+var tools = []func(*fleet.Site) fleet.Tool{flux.New, argocd.New}
+
+// followed is a site with its root, and all that its builds read.
+type followed struct {
+	*fleet.Site
+	root    *root
+	claims  map[string]bool
+	hasFlux bool
+	// applications holds the names of those at the root.
+	applications []string
+}
+
+// planFleets follows Helmfile, Flux and Argo CD from each root, and leaves what they build to them.
+func (s *Tree) planFleets(ctx context.Context) error {
+	if !slices.ContainsFunc(s.walked.files, func(f *file) bool { return f.mayDeploy }) && len(s.walked.helmfiles)+len(s.charts)+len(s.found) == 0 {
+		return nil
+	}
+	tree := s.fleetTree()
+	sites, err := s.followHelmfiles(ctx, tree)
+	if err != nil {
+		return err
+	}
+	roots := s.findRoots(ctx)
+	isClaimed := func(r *root, by []*followed) bool {
+		return r.rank != configured && slices.ContainsFunc(by, func(other *followed) bool { return other.root != r && s.leadsTo(other, r) })
+	}
+	for _, r := range roots {
+		if isClaimed(r, sites) {
+			continue
+		}
+		groups, err := s.objectsOf(ctx, r)
+		if err != nil {
+			return err
+		}
+		for _, name := range slices.Sorted(maps.Keys(groups)) {
+			site, err := s.follow(ctx, tree, r, name, groups[name], sites, roots)
+			if err != nil {
+				return err
+			}
+			sites = append(sites, site)
+		}
+	}
+	// A root may turn out to be a leaf of a later one.
+	for i := 0; i < len(sites); i++ {
+		if r := sites[i].root; r != nil && isClaimed(r, sites[i+1:]) {
+			sites, i = slices.Delete(sites, i, i+1), i-1
+		}
+	}
+	nameApart(sites)
+	for _, site := range sites {
+		s.adopt(site)
+	}
+	return nil
+}
+
+func (s *Tree) fleetTree() *fleet.Tree {
+	ignored := map[string]bool{}
+	for _, r := range s.walked.remarks {
+		ignored[r.real] = r.reason == ignoredByGit
+	}
+	tree := &fleet.Tree{
+		Host: s.options.Host, Target: s.options.Target, APIs: s.options.APIVersions, Cluster: s.cluster, Folders: map[string]string{},
+		RepositoryOf: s.repositoryOf, IsRelative: len(s.options.Paths) == 0 || !filepath.IsAbs(s.options.Paths[0]) || s.options.Changed,
+	}
+	tree.Ignored = func(path string, isDir bool) bool {
+		return ignored[path] || s.isWalked(path) && s.options.Ignore(tree.Shown(path), isDir)
+	}
+	for url, folder := range s.options.Folders {
+		tree.Folders[fleet.Normal(url)] = s.files.RealPath(folder)
+	}
+	return tree
+}
+
+func (s *Tree) followHelmfiles(ctx context.Context, tree *fleet.Tree) (all []*followed, _ error) {
+	only := map[string]string{}
+	for _, r := range s.options.Roots {
+		if r.Environment != "" {
+			only[r.Environment] = r.Name
+		}
+	}
+	// One that another includes is read through that.
+	read := map[string]bool{}
+	for _, file := range slices.SortedStableFunc(slices.Values(s.walked.helmfiles), func(a, b place) int { return depthOf(a.real) - depthOf(b.real) }) {
+		if read[file.real] {
+			continue
+		}
+		sites, inputs, err := helmfile.Sites(ctx, tree, file.real, only)
+		if err != nil {
+			return nil, err
+		}
+		for _, input := range inputs {
+			read[input], s.built[input] = true, true
+		}
+		for _, site := range sites {
+			all = append(all, &followed{Site: site, claims: s.claimsOf(site.Units)})
+		}
+	}
+	return all, nil
+}
+
+func (s *Tree) claimsOf(units []*fleet.Unit) map[string]bool {
+	claims := map[string]bool{}
+	for _, u := range units {
+		for _, path := range u.Claims {
+			claims[path] = true
+		}
+		if u.Root != nil {
+			claims[u.Root.Dir()] = true
+			s.reach(u.Root, claims)
+		}
+	}
+	return claims
+}
+
+// leadsTo reports whether a site builds what a root has, or has it as a part of its own root.
+func (s *Tree) leadsTo(site *followed, r *root) bool {
+	has := func(own *root) bool {
+		return own != nil && own.rank <= underClusters && own.dir.real != r.dir.real && workspace.Within(own.dir.real, r.dir.real) && !s.kustomized[own.dir.real]
+	}
+	isLoose := func(f *file) bool { return f.mayDeploy && !site.claims[f.real] }
+	return has(site.root) || r.chart != nil && site.claims[r.dir.real] ||
+		r.chart == nil && !slices.ContainsFunc(r.files, isLoose) && !slices.ContainsFunc(r.folders, func(dir place) bool { return !site.claims[dir.real] })
+}
+
+func isFlux(d *manifest.Document) bool {
+	return strings.HasSuffix(d.Group(), "fluxcd.io") || d.Group() == "fluxcd.controlplane.io"
+}
+
+// follow gives the site of a root's objects.
+func (s *Tree) follow(ctx context.Context, tree *fleet.Tree, r *root, name string, documents []*manifest.Document, earlier []*followed, roots []*root) (*followed, error) {
+	site := &followed{root: r, hasFlux: slices.ContainsFunc(documents, isFlux)}
+	for _, d := range documents {
+		if d.Text("kind") == "Application" || d.Text("kind") == "ApplicationSet" {
+			site.applications = append(site.applications, d.Text("metadata", "name"))
+		}
+	}
+	isAnchored := r.rank <= underClusters
+	hasAnchors := slices.ContainsFunc(earlier, func(other *followed) bool { return other.IsAnchored && other.hasFlux })
+	switch {
+	case site.hasFlux && !isAnchored && (hasAnchors || r.rank == deploysCharts):
+		name = ""
+	case !site.hasFlux && (name == "" || !isAnchored && r.chart == nil):
+		name = argocd.InCluster
+	}
+	start := func() *fleet.Site {
+		fresh := fleet.Start(tree, name, tools)
+		fresh.IsAnchored = isAnchored
+		fresh.IsWhole = isAnchored || !hasAnchors && r.chart == nil && s.isWalked(s.repositoryOf(r.dir.real))
+		if !isAnchored {
+			fresh.Elsewhere = func(_, name string) bool { return s.isNamedElsewhere(name, r, roots) }
+		}
+		return fresh
+	}
+	for _, d := range documents {
+		if hasAnchors && name == "" && d.Object != nil {
+			d.Doubt = unusedDoubt
+		}
+	}
+	var err error
+	if site.Site, err = s.bootstrap(ctx, start, documents); err == nil {
+		err = site.Follow(ctx)
+	}
+	site.claims = s.claimsOf(site.Units)
+	return site, err
+}
+
+const unusedDoubt = "no cluster's root leads to it, so it lacks the patches and variables that one would give it"
+
+// isNamedElsewhere reports whether a file outside a root has the name, in a tree whose roots may share a cluster.
+func (s *Tree) isNamedElsewhere(name string, own *root, roots []*root) bool {
+	return slices.ContainsFunc(roots, func(other *root) bool {
+		return other != own && slices.ContainsFunc(s.walked.files, func(f *file) bool {
+			if !workspace.Within(other.dir.real, f.real) || filepath.Dir(f.real) == own.dir.real {
+				return false
+			}
+			documents, _ := f.documentsWith(name) // Its build reports a file that cannot be read.
+			return slices.ContainsFunc(documents, func(d *manifest.Document) bool { return d.Text("metadata", "name") == name })
+		})
+	})
+}
+
+// bootstrap starts a site. Where a Kustomization at the root builds the very file that it is in, the cluster has that
+// one as it has built itself, and all else from it.
+func (s *Tree) bootstrap(ctx context.Context, start func() *fleet.Site, documents []*manifest.Document) (*fleet.Site, error) {
+	probe := start()
+	probe.Receive(nil, documents)
+	seed, err := probe.Seed(ctx, func(u *fleet.Unit) bool { return u.Root != nil && s.reach(u.Root, map[string]bool{})[u.Of.Real] })
+	site := start()
+	if seed != nil {
+		site.IsAnchored, site.IsWhole, site.Elsewhere = true, true, nil
+		documents = append(slices.DeleteFunc(slices.Clone(documents), func(d *manifest.Document) bool { return !isSetting(d) }), seed)
+	}
+	site.Receive(nil, documents)
+	return site, err
+}
+
+// isSetting reports whether a deployer may need the object before its own build gives it.
+func isSetting(d *manifest.Document) bool {
+	return d.Group() == "source.toolkit.fluxcd.io" || d.Text("kind") == "ConfigMap" || d.Text("kind") == "Secret"
+}
+
+// nameApart renames the clusters of roots that have one name and cannot be one cluster.
+func nameApart(sites []*followed) {
+	clashing := map[*followed]bool{}
+	for i, a := range sites {
+		for _, b := range sites[:i] {
+			shares := func(name string) bool { return slices.Contains(b.applications, name) }
+			if a.root != nil && b.root != nil && a.Name == b.Name && a.Name != "" && (a.hasFlux && b.hasFlux || slices.ContainsFunc(a.applications, shares)) {
+				clashing[a], clashing[b] = true, true
+			}
+		}
+	}
+	for site := range clashing {
+		within, _ := filepath.Rel(site.RepositoryOf(site.root.dir.real), site.root.dir.real) // It lies below.
+		for _, u := range site.Units {
+			if u.Cluster == site.Name {
+				u.Cluster, u.Row = filepath.ToSlash(within), filepath.ToSlash(within)
+			}
+		}
+		site.Name = filepath.ToSlash(within)
+	}
+}
+
+// adopt makes builds of a site's units.
+func (s *Tree) adopt(site *followed) {
+	maps.Copy(s.built, site.claims)
+	for _, f := range s.walked.files {
+		for dir := filepath.Dir(f.real); dir != filepath.Dir(dir) && !s.built[f.real]; dir = filepath.Dir(dir) {
+			s.built[f.real] = site.claims[dir] && s.at(dir) == nil && !site.isGenerated(dir) && !s.files.Exists(filepath.Join(dir, chartFile))
+		}
+	}
+	s.isAnchored = s.isAnchored || site.IsAnchored && site.hasFlux
+	var rootInputs []string
+	if r := site.root; r != nil && len(site.Units) > 0 {
+		for _, f := range r.files {
+			f.cluster, rootInputs = site.Name, append(rootInputs, f.real)
+		}
+		for _, dir := range r.folders {
+			s.clusterOf[dir.real], rootInputs = site.Name, slices.AppendSeq(rootInputs, maps.Keys(s.reach(s.at(dir.real), map[string]bool{})))
+		}
+		if r.chart != nil {
+			rootInputs = append(rootInputs, r.dir.real)
+		}
+	}
+	for _, u := range site.Units {
+		if u.Root != nil {
+			s.roots = append(s.roots, u.Root)
+		}
+		b, load := u.Build, u.Load
+		b.Load = func(ctx context.Context, env render.Environment) (render.Output, error) {
+			output, err := load(ctx, env)
+			return s.withoutIgnored(output), err
+		}
+		s.builds = append(s.builds, build{Build: b, mayBeIndexed: func() bool { return !b.SkipIndex }, uses: func(files []string) bool {
+			for above := u; above != nil; above = above.Of.From {
+				if anyWithin(slices.Concat(above.Inputs, above.Claims), files) || above.Root != nil && s.reads(above.Root, files) {
+					return true
+				}
+			}
+			return slices.ContainsFunc(files, func(file string) bool { return slices.Contains(rootInputs, file) })
+		}})
+	}
+}
+
+// isGenerated reports whether Flux lists the folder's files itself, and so may leave some out.
+func (site *followed) isGenerated(dir string) bool {
+	return slices.ContainsFunc(site.Units, func(u *fleet.Unit) bool { return u.Root != nil && u.Root.Dir() == dir })
+}
+
+// Clusters gives the names of those that the tree's builds go to.
+func (s *Tree) Clusters() (names []string) {
+	for _, b := range slices.Concat(s.builds, s.otherBuilds) {
+		if b.Cluster != "" && !slices.Contains(names, b.Cluster) {
+			names = append(names, b.Cluster)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// doubtUnused marks the objects of Flux that lie beside the clusters of a tree, and go to none of them.
+func (s *Tree) doubtUnused(output render.Output, cluster string) {
+	for _, d := range output.Documents {
+		if s.isAnchored && cluster == "" && isFlux(d) {
+			d.Doubt = unusedDoubt
+		}
+	}
+}

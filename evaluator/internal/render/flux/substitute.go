@@ -1,0 +1,167 @@
+package flux
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unique"
+
+	"github.com/fluxcd/pkg/envsubst"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
+	"sigs.k8s.io/yaml"
+
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/render/fleet"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/secret"
+)
+
+type postBuild struct {
+	Substitute         map[string]string
+	SubstituteFrom     []reference
+	SubstituteStrategy string
+}
+
+// variables are those of one Kustomization.
+type variables struct {
+	values map[string]string
+	// always says that Flux substitutes even without any.
+	always bool
+	// isOpen says that some are not known, and mayHaveMore that not even their names are.
+	isOpen, mayHaveMore bool
+	// secrets are the values from Secrets, and files the real paths of the objects that gave any.
+	secrets, files []string
+}
+
+func (t *tool) variablesOf(d *fleet.Deployer, post *postBuild) variables {
+	v := variables{values: map[string]string{}, secrets: d.Secrets}
+	if post == nil {
+		return v
+	}
+	for _, from := range post.SubstituteFrom {
+		holder := t.find(from.from(d.Document))
+		if holder == nil {
+			v.isOpen, v.mayHaveMore = true, true
+			continue
+		}
+		v.files = append(v.files, t.Files.RealPath(holder.File))
+		for name, value := range dataOf(holder) {
+			if isEncrypted(value) {
+				value = "${" + name + "}"
+			} else if from.Kind == "Secret" {
+				v.secrets = append(slices.Clip(v.secrets), value)
+			}
+			v.values[name] = value
+		}
+	}
+	maps.Copy(v.values, post.Substitute)
+	for name, value := range v.values {
+		v.values[name], v.isOpen = strings.ReplaceAll(value, "\n", ""), v.isOpen || strings.Contains(value, "${")
+	}
+	v.always = post.SubstituteStrategy == "Always"
+	return v
+}
+
+// dataOf gives the values of a ConfigMap or a Secret.
+func dataOf(holder *manifest.Document) map[string]string {
+	var object struct{ Data, StringData map[string]string }
+	_ = json.Unmarshal(holder.JSON(), &object) // The rules report a value of the wrong type.
+	data := map[string]string{}
+	for key, value := range object.Data {
+		if decoded, err := base64.StdEncoding.DecodeString(value); err == nil && holder.Text("kind") == "Secret" {
+			value = string(decoded)
+		}
+		data[key] = value
+	}
+	maps.Copy(data, object.StringData)
+	return data
+}
+
+// isEncrypted knows a value under SOPS, and a whole file that a generator took in.
+func isEncrypted(value string) bool {
+	return strings.Contains(value, "ENC[AES256_GCM,")
+}
+
+var variableName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[_[:alpha:]][_[:alpha:][:digit:]]*$`) })
+
+func (v variables) invalidName() (string, bool) {
+	for _, name := range slices.Sorted(maps.Keys(v.values)) {
+		if !variableName().MatchString(name) {
+			return name, true
+		}
+	}
+	return "", false
+}
+
+// editor does to each built object what Flux does before it applies it.
+type editor struct {
+	variables variables
+	metadata  commonMetadata
+	// done holds the results by their input, since a build is loaded several times.
+	done sync.Map
+}
+
+func (e *editor) rewrite(text []byte) ([]byte, error) {
+	key := unique.Make(string(text))
+	if known, isKnown := e.done.Load(key); isKnown {
+		edited, _ := known.([]byte)
+		return edited, nil
+	}
+	var object unstructured.Unstructured
+	if err := utiljson.Unmarshal(text, &object.Object); err != nil {
+		return text, nil //nolint:nilerr // Whoever parses it says why it cannot be read.
+	}
+	const optOut = kustomizeGroup + "/substitute"
+	v := e.variables
+	if (len(v.values) > 0 || v.mayHaveMore || v.always) && bytes.Contains(text, []byte("$")) &&
+		object.GetLabels()[optOut] != "disabled" && object.GetAnnotations()[optOut] != "disabled" {
+		if err := v.substitute(text, &object.Object); err != nil {
+			return nil, err
+		}
+	}
+	for part, values := range map[string]map[string]string{"labels": e.metadata.Labels, "annotations": e.metadata.Annotations} {
+		if value, _, _ := unstructured.NestedFieldNoCopy(object.Object, "metadata", part); value == nil {
+			unstructured.RemoveNestedField(object.Object, "metadata", part)
+		}
+		for name, value := range values {
+			_ = unstructured.SetNestedField(object.Object, value, "metadata", part, name) // The rules report metadata that is no map.
+		}
+	}
+	edited, err := json.Marshal(object.Object)
+	e.done.Store(key, edited)
+	return edited, err
+}
+
+// substitute fills in the YAML text of an object, so that "replicas: ${COUNT}" becomes a number. A variable that a
+// Secret out of sight may set stays a placeholder, whatever its default.
+func (v variables) substitute(text []byte, into *map[string]any) error {
+	written, err := yaml.JSONToYAML(text)
+	if err != nil {
+		return errors.New("Flux cannot write it as YAML") //nolint:staticcheck // Flux is a name.
+	}
+	filled, err := envsubst.Eval(string(written), func(name string) (string, bool) {
+		value, isKnown := v.values[name]
+		if !isKnown && v.mayHaveMore {
+			value = "${" + name + "}"
+		}
+		return value, true
+	})
+	if err != nil {
+		return fmt.Errorf("substituting its variables fails: %s; write $${ for a ${ that is not Flux's", secret.Message(err.Error(), "bad substitution missing closing brace unable to parse variable name within function default"))
+	}
+	*into = nil
+	if text, err = yaml.YAMLToJSON([]byte(filled)); err == nil {
+		err = utiljson.Unmarshal(text, into)
+	}
+	if err != nil {
+		return fmt.Errorf("it is no longer YAML once its variables are substituted (%s); Flux drops the quotes around a variable, so put them in its value", secret.Message(err.Error()))
+	}
+	return nil
+}
