@@ -66,7 +66,7 @@ func TestResourcesMeetTheirCRDs(t *testing.T) {
 		"a tie needs every edition to refuse": {
 			"-- in/a.yaml --\n" + gadget("a", "1") + "-- in/b.yaml --\n" + gadget("b", "true") +
 				"-- in/x/crd.yaml --\n" + gadgetCRD("integer") + "-- in/y/crd.yaml --\n" + gadgetCRD("string"),
-			[]string{"b.yaml rejected size"},
+			[]string{"b.yaml rejected size", "a.yaml unchecked"},
 		},
 		"a placeholder excuses only its own field": {
 			"-- in/a.yaml --\napiVersion: v1\nkind: Service\nmetadata: {name: Web}\nspec:\n  ports:\n  - port: ${PORT}\n",

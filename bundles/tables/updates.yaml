@@ -172,7 +172,7 @@ tables:
     openshift-route.RouteSpec: {wildcardPolicy: None}
 
   # The lists that server-side apply merges by key, and in which validation allows a key twice. No key means a set.
-  # An item may omit a key only if it is among the defaults.
+  # An item may omit a key only if it is among the defaults. A row with a kind holds only for that.
   list_keys:
     - {type: meta.ObjectMeta, field: ownerReferences, keys: [uid]}
     - {type: meta.ObjectMeta, field: finalizers}
@@ -186,3 +186,12 @@ tables:
     - {type: core.ServiceSpec, field: ports, keys: [port, protocol], until: 1.19}
     - {type: core.ServiceAccount, field: secrets, keys: [name]}
     - {type: admissionregistration.ValidatingAdmissionPolicySpec, field: variables, keys: [name], defaults: {name: ""}}
+    # A StatefulSet's template was not validated before 1.34.
+    - {type: core.PodSpec, field: containers, keys: [name], kind: StatefulSet, until: 1.33}
+    - {type: core.PodSpec, field: initContainers, keys: [name], kind: StatefulSet, until: 1.33}
+    - {type: core.PodSpec, field: volumes, keys: [name], kind: StatefulSet, until: 1.33}
+    - {type: core.PodSpec, field: topologySpreadConstraints, keys: [topologyKey, whenUnsatisfiable], kind: StatefulSet, until: 1.33}
+    - {type: core.PodSpec, field: schedulingGates, keys: [name], kind: StatefulSet, until: 1.33}
+    - {type: core.PodSpec, field: resourceClaims, keys: [name], kind: StatefulSet, until: 1.33}
+    - {type: core.Container, field: volumeMounts, keys: [mountPath], kind: StatefulSet, until: 1.33}
+    - {type: core.Container, field: volumeDevices, keys: [devicePath], kind: StatefulSet, until: 1.33}

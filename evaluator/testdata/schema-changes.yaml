@@ -51,11 +51,17 @@ wider:
   - {type: object, properties: {a: {type: string}, b: {type: string}, c: {type: integer, x-kubernetes-validations: [{rule: self > 0}]}}}
 - - {type: object, properties: *ab}
   - {type: object, properties: {a: {type: string}, b: {type: string}, c: {type: integer}}, x-kubernetes-validations: [{rule: "!has(self.c) || has(self.a)"}]}
-- [{type: integer, x-kubernetes-validations: [{rule: self == oldSelf}]}, {type: integer}]
 - [{type: object, properties: {a: {type: string}}, required: [a]}, {type: object, properties: {a: {type: string, default: x}}, required: [a]}]
 
 # They take and keep the same.
+- [{type: string, pattern: '^[a-z]+$'}, {type: string, pattern: '[a-z]+'}]
+- [{type: string, pattern: '^(a|b)$'}, {type: string, pattern: '^(a|b|c)$'}]
+- [{type: string, pattern: '^[a-z]+$'}, {type: string, pattern: '^[a-z0-9]+$'}]
+- [{type: integer, x-kubernetes-validations: [{rule: self > 0 && self < 9}]}, {type: integer, x-kubernetes-validations: [{rule: self > 0}]}]
+- [{type: integer, x-kubernetes-validations: [{rule: self > 0}]}, {type: integer, x-kubernetes-validations: [{rule: self > 0 || self == -1}]}]
 same:
+- [{type: string, pattern: '^[0-9]+$'}, {type: string, pattern: '^\d+$'}]
+- [{type: integer, x-kubernetes-validations: [{rule: self > 0 && self < 9}]}, {type: integer, x-kubernetes-validations: [{rule: self > 0}, {rule: self < 9}]}]
 - [{type: string}, {type: string, description: New., title: New, example: a, externalDocs: {url: "https://example.com"}}]
 - [{type: string}, {type: string, nullable: false}]
 - [{type: string}, {type: string, format: colour}]
@@ -106,10 +112,3 @@ different:
 # The second takes all that the first does, but that is not worked out, so both directions fail.
 undecided:
 - [{type: string, enum: ["2020-01-01"]}, {type: string, format: date}]
-- [{type: string, pattern: '^[a-z]+$'}, {type: string, pattern: '[a-z]+'}]
-- [{type: string, pattern: '^(a|b)$'}, {type: string, pattern: '^(a|b|c)$'}]
-- [{type: string, pattern: '^[a-z]+$'}, {type: string, pattern: '^[a-z0-9]+$'}]
-- [{type: integer, x-kubernetes-validations: [{rule: self > 0 && self < 9}]}, {type: integer, x-kubernetes-validations: [{rule: self > 0}]}]
-- [{type: integer, x-kubernetes-validations: [{rule: self > 0}]}, {type: integer, x-kubernetes-validations: [{rule: self > 0 || self == -1}]}]
-- [{type: string, pattern: '^[0-9]+$'}, {type: string, pattern: '^\d+$'}]
-- [{type: integer, x-kubernetes-validations: [{rule: self > 0 && self < 9}]}, {type: integer, x-kubernetes-validations: [{rule: self > 0}, {rule: self < 9}]}]

@@ -156,7 +156,7 @@ premises(node) := array.concat([node], [object.union(node, part) | some part in 
 #   The new edition's rules, junctors and list keys that can look at the pair's fields, as {text, depth}. The depth is the
 #   number of steps of the field that they stand on. Keys that are new, and rules that are proved to hold, are left out.
 conditions(pair) := array.concat(pair.above, [{"text": text, "depth": count(pair.field)} | some texts in [rules, junctors, keys]; some text in texts]) if {
-	rules := [entry.rule | some i, entry in pair.new["x-kubernetes-validations"]; not rule_change(pair, i).holds]
+	rules := [entry.rule | some i, entry in pair.new["x-kubernetes-validations"]; not _is_proved(pair, i)]
 	junctors := [json.marshal({keyword: pair.new[keyword]}) | some keyword in ["allOf", "anyOf", "oneOf", "not"]]
 	keys := [json.marshal({_keys: [key]}) | some key in pair.new[_keys]; key in pair.old[_keys]]
 }
@@ -166,6 +166,8 @@ _keys := "x-kubernetes-list-map-keys"
 # METADATA
 # description: What Go has found out about the new node's rule at the index, if it is new.
 rule_change(pair, index) := _rule_changes[at(pair, ["x-kubernetes-validations", index, "rule"])]
+
+_is_proved(pair, index) if rule_change(pair, index).holds
 
 _rule_changes := {change.path: change | some change in host.facts.rule_changes}
 

@@ -130,7 +130,7 @@ _tightens("enum", _, new) if count(new.enum) > 0
 _tightens("pattern", old, new) if {
 	"string" in types(old)
 	not new.pattern in {object.get(old, "pattern", ""), "", ".*", "^.*"}
-	not pattern_change(old, new).wider
+	not _is_wider(old, new)
 }
 
 _tightens("multipleOf", old, new) if {
@@ -162,6 +162,8 @@ _tightens(keyword, old, new) if {
 # METADATA
 # description: What Go has found out about the new node's pattern, which is that it is wider, a string that is refused now, or neither.
 pattern_change(old, new) := _pattern_changes[[object.get(old, "pattern", ""), new.pattern]]
+
+_is_wider(old, new) if pattern_change(old, new).wider
 
 _pattern_changes := {[change.old, change.new]: change | some change in host.facts.pattern_changes}
 

@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/managedfields"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
@@ -150,3 +151,11 @@ func (oneVersion) Convert(value *typed.TypedValue, _ fieldpath.APIVersion) (*typ
 }
 
 func (oneVersion) IsMissingVersionError(error) bool { return false }
+
+// TypeConverterFor gives what tells server-side apply how to merge a kind. Without a Go type, maps merge and lists do not.
+func TypeConverterFor(kind schema.GroupVersionKind) managedfields.TypeConverter {
+	if scheme.Scheme.Recognizes(kind) {
+		return typeConverter()
+	}
+	return managedfields.NewDeducedTypeConverter()
+}

@@ -13,9 +13,9 @@ import (
 
 // listKeys is a row of the table of that name.
 type listKeys struct {
-	Type, Field string
-	Keys        []string
-	Defaults    map[string]any
+	Type, Field, Kind string
+	Keys              []string
+	Defaults          map[string]any
 }
 
 // keyedField is a field that is a list with keys, or leads to one, or both.
@@ -66,31 +66,38 @@ func keyedLists(t *target.Target) map[string][]keyedField {
 
 // Repeats finds the items that server-side apply cannot tell apart. Each has a "path", the "keys" of its list, and
 // either the index of the "earlier" item or the key that it "lacks".
-func (m *Model) Repeats(document ast.Object, typeName string) (found []*ast.Term) {
-	m.findRepeats(&found, make([]*ast.Term, 0, 12), document, typeName)
-	return found
+func (m *Model) Repeats(document ast.Object, typeName string) []*ast.Term {
+	s := search{lists: m.lists, kind: manifest.ValueAt(document, "kind")}
+	s.look(make([]*ast.Term, 0, 12), document, typeName)
+	return s.found
 }
 
-func (m *Model) findRepeats(found *[]*ast.Term, path []*ast.Term, value ast.Value, typeName string) {
+type search struct {
+	lists map[string][]keyedField
+	kind  ast.Value
+	found []*ast.Term
+}
+
+func (s *search) look(path []*ast.Term, value ast.Value, typeName string) {
 	structure, isMap := value.(ast.Object)
 	if !isMap {
 		return
 	}
-	for _, field := range m.lists[typeName] {
+	for _, field := range s.lists[typeName] {
 		child := structure.Get(field.name)
 		if child == nil {
 			continue
 		}
 		items, isList := child.Value.(*ast.Array)
 		if !isList || !field.isList {
-			m.findRepeats(found, append(path, field.name), child.Value, field.below)
+			s.look(append(path, field.name), child.Value, field.below)
 			continue
 		}
-		if field.keys != nil {
-			field.keys.check(found, append(path, field.name), items)
+		if field.keys != nil && (field.keys.Kind == "" || s.kind == ast.String(field.keys.Kind)) {
+			field.keys.check(&s.found, append(path, field.name), items)
 		}
-		for i := 0; len(m.lists[field.below]) > 0 && i < items.Len(); i++ {
-			m.findRepeats(found, append(path, field.name, ast.InternedTerm(i)), items.Elem(i).Value, field.below)
+		for i := 0; len(s.lists[field.below]) > 0 && i < items.Len(); i++ {
+			s.look(append(path, field.name, ast.InternedTerm(i)), items.Elem(i).Value, field.below)
 		}
 	}
 }

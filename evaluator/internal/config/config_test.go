@@ -71,7 +71,7 @@ func TestVersion1StillLoads(t *testing.T) {
 			}},
 		},
 		Exceptions: []Exception{
-			{"api/removed", "deploy/old", "batch/*", "CronJob", "shop", "report-*", "goes away with the old cluster"},
+			{"api/removed", "deploy/old", "batch/*", "CronJob", "shop", "report-*", "", "goes away with the old cluster"},
 			{Rule: Unchecked, Kind: "Widget", Reason: "its vendor publishes no CRD"},
 		},
 	}

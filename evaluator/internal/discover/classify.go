@@ -27,7 +27,7 @@ func isManifest(d *manifest.Document, amongManifests bool) bool {
 	case apiVersion != "":
 		return hasBody && looksLikeAPIVersion(apiVersion) && !isToolGroup(groupOf(apiVersion))
 	case kind != "":
-		return hasBody && unicode.IsUpper(rune(kind[0])) && kind != "Kustomization"
+		return (has(d, "metadata") || hasBody && amongManifests) && unicode.IsUpper(rune(kind[0])) && kind != "Kustomization"
 	}
 	return amongManifests && hasBody || hasBody && hasInAnyCase(d, "apiVersion") && hasInAnyCase(d, "kind") || has(d, "metadata", "name") && (has(d, "apiVersion") || has(d, "kind"))
 }

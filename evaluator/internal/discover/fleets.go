@@ -43,7 +43,8 @@ func (s *Tree) planFleets(ctx context.Context) error {
 		return r.rank != configured && slices.ContainsFunc(by, func(other *followed) bool { return other.root != r && s.leadsTo(other, r) })
 	}
 	for _, r := range roots {
-		if isClaimed(r, sites) {
+		// Where the settings say how charts are installed, the defaults of another say nothing of a cluster.
+		if isClaimed(r, sites) || r.chart != nil && r.rank != configured && roots[0].rank == configured {
 			continue
 		}
 		groups, err := s.objectsOf(ctx, r)
@@ -121,6 +122,14 @@ func (s *Tree) claimsOf(units []*fleet.Unit) map[string]bool {
 	for _, u := range units {
 		for _, path := range u.Claims {
 			claims[path] = true
+		}
+		for i := 0; u.Covers != "" && i < len(s.walked.files); i++ {
+			for path := s.walked.files[i].real; workspace.Within(u.Covers, path) && path != filepath.Dir(path); path = filepath.Dir(path) {
+				claims[path] = true
+			}
+		}
+		if u.Covers != "" {
+			claims[u.Covers] = true
 		}
 		if u.Root != nil {
 			claims[u.Root.Dir()] = true
@@ -242,11 +251,6 @@ func nameApart(sites []*followed) {
 // adopt makes builds of a site's units.
 func (s *Tree) adopt(site *followed) {
 	maps.Copy(s.built, site.claims)
-	for _, f := range s.walked.files {
-		for dir := filepath.Dir(f.real); dir != filepath.Dir(dir) && !s.built[f.real]; dir = filepath.Dir(dir) {
-			s.built[f.real] = site.claims[dir] && s.at(dir) == nil && !site.isGenerated(dir) && !s.files.Exists(filepath.Join(dir, chartFile))
-		}
-	}
 	s.isAnchored = s.isAnchored || site.IsAnchored && site.hasFlux
 	var rootInputs []string
 	if r := site.root; r != nil && len(site.Units) > 0 {
@@ -280,11 +284,6 @@ func (s *Tree) adopt(site *followed) {
 	}
 }
 
-// isGenerated reports whether Flux lists the folder's files itself, and so may leave some out.
-func (site *followed) isGenerated(dir string) bool {
-	return slices.ContainsFunc(site.Units, func(u *fleet.Unit) bool { return u.Root != nil && u.Root.Dir() == dir })
-}
-
 // Clusters gives the names of those that the tree's builds go to.
 func (s *Tree) Clusters() (names []string) {
 	for _, b := range slices.Concat(s.builds, s.otherBuilds) {
@@ -296,10 +295,23 @@ func (s *Tree) Clusters() (names []string) {
 	return names
 }
 
-// doubtUnused marks the objects of Flux that lie beside the clusters of a tree, and go to none of them.
-func (s *Tree) doubtUnused(output render.Output, cluster string) {
+// doubtUnused marks what lies beside the clusters of a tree, goes to none of them, and would need one to be whole:
+// the objects of Flux, and kustomizations that do not build.
+func (s *Tree) doubtUnused(output *render.Output, cluster string) {
+	if !s.isAnchored || cluster != "" {
+		return
+	}
+	isBroken := false
+	output.Documents = slices.DeleteFunc(output.Documents, func(d *manifest.Document) bool {
+		isFailure := d.Object == nil && d.Problems[0].Cause == render.BuildFailed
+		if isFailure {
+			output.Skip(d.File, d.Line, "no cluster's root leads to it, and "+d.Problems[0].Detail)
+		}
+		isBroken = isBroken || isFailure
+		return isFailure
+	})
 	for _, d := range output.Documents {
-		if s.isAnchored && cluster == "" && isFlux(d) {
+		if isBroken || isFlux(d) {
 			d.Doubt = unusedDoubt
 		}
 	}

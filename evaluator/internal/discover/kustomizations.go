@@ -108,7 +108,7 @@ func (s *Tree) addKustomization(dir place) {
 		Build: render.Build{Path: dir.path, Row: dir.path, Cluster: s.clusterOf[dir.real], Load: func(ctx context.Context, env render.Environment) (render.Output, error) {
 			output, err := b.Output(ctx, kustomize.Use{Skip: env.Skip})
 			output.Label(dir.path, "kustomization "+dir.path)
-			s.doubtUnused(output, s.clusterOf[dir.real])
+			s.doubtUnused(&output, s.clusterOf[dir.real])
 			return s.withoutIgnored(output), err
 		}},
 		uses: func(files []string) bool { return s.reads(root, files) },

@@ -61,7 +61,10 @@ func (s *Tree) load(f *file, part section, skip func([]byte) bool) (output rende
 	}
 	if !f.named {
 		output = sift(output, s.surroundingsOf(f))
-		s.doubtUnused(output, f.cluster)
+		s.doubtUnused(&output, f.cluster)
+	}
+	for _, d := range output.Documents {
+		output.Documents = append(output.Documents, d.Embedded()...)
 	}
 	if f.named && skip == nil || len(output.Documents)+len(output.Unchecked) > 0 {
 		output.Files = []string{f.path}

@@ -54,7 +54,7 @@ func TestRulesNameOnlyWhatExists(t *testing.T) {
 	}
 	everything := target.Options{RuntimeConfig: "api/all=true", FeatureGates: "AllAlpha=true,AllBeta=true"}
 	for _, on := range slices.Concat(
-		must(target.Resolve([]string{"k8s-1.9..latest", "openshift-3.11"}, target.Options{})),
+		must(target.Resolve([]string{"k8s-1.9..latest", "openshift-3.11", "openshift-4.18"}, target.Options{})),
 		must(target.Resolve([]string{"k8s-1.9..latest"}, everything)),
 	) {
 		for _, typ := range on.Types {

@@ -30,7 +30,7 @@ func TestWhatAServerFillsInRaisesNoAlarm(t *testing.T) {
 			t.Parallel()
 			on, admission, excused := resolve(t, name), newReviewer(t, export(t, name, GatekeeperOptions{})), 0
 			for written, held := range copies {
-				findings := must(evaluator.Evaluate(t.Context(), request.ToCreate(held, on), nil))(t)
+				findings := must(evaluator.Evaluate(t.Context(), request.Request{Operation: request.Existing, Object: held, Target: on}, nil))(t)
 				if len(findings) == 0 || exempt(t, written, on) {
 					continue
 				}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/open-policy-agent/opa/v1/ast"
+
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
 )
@@ -19,7 +21,10 @@ const Mutator = "mutator"
 // IsForAdmission reports whether admission reads the object when it judges others.
 func IsForAdmission(d *manifest.Document) bool {
 	switch kind := d.Text("kind"); kind {
-	case "Namespace", "LimitRange", "ResourceQuota":
+	case "Namespace":
+		labels, _ := manifest.ValueAt(d.Object, "metadata", "labels").(ast.Object)
+		return labels != nil && labels.Until(func(key, _ *ast.Term) bool { return strings.HasPrefix(key.String(), `"pod-security.kubernetes.io/`) })
+	case "LimitRange", "ResourceQuota":
 		return d.Group() == ""
 	case "ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding", "MutatingAdmissionPolicy", "MutatingAdmissionPolicyBinding":
 		return d.Group() == "admissionregistration.k8s.io"
@@ -52,13 +57,7 @@ func (s *shelf) addOther(entry *Entry) {
 		key.namespace = ""
 	}
 	s.others[key] = append(s.others[key], entry)
-	if everywhere := (objectKey{key.kind, AnyNamespace}); key.namespace != AnyNamespace {
-		s.others[everywhere] = append(s.others[everywhere], entry)
-	}
 }
-
-// AnyNamespace asks for the objects of all namespaces.
-const AnyNamespace = "*"
 
 // Objects gives those of a kind in a namespace that a cluster receives, and then those that it is known to have.
 func (x *Index) Objects(kind, namespace, cluster string, t *target.Target) []*Entry {
@@ -79,14 +78,19 @@ func (x *Index) HasAdmission(t *target.Target) bool {
 	return len(t.Admission) > 0
 }
 
-// Wanted gives the kinds that admission policies read besides: their parameters, and every Namespace. It is empty
-// where there is no policy. Those objects go to AddWanted.
+// Wanted gives the kinds that admission reads besides: the parameters of policies, and every Namespace. It is empty
+// where admission has nothing to go by. Those objects go to AddWanted.
 func (x *Index) Wanted() []string {
 	var kinds []string
 	for _, s := range x.shelves {
+		for key := range s.others {
+			if key.kind != Mutator {
+				kinds = append(kinds, "Namespace")
+			}
+		}
 		for _, kind := range []string{"ValidatingAdmissionPolicy", "MutatingAdmissionPolicy"} {
 			for _, policy := range s.others[objectKey{kind, ""}] {
-				kinds = append(kinds, "Namespace", cmp.Or(policy.Document.Text("spec", "paramKind", "kind"), "Namespace"))
+				kinds = append(kinds, cmp.Or(policy.Document.Text("spec", "paramKind", "kind"), "Namespace"))
 			}
 		}
 	}

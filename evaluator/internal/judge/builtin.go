@@ -41,7 +41,7 @@ func (s *Session) repeatFacts(r request.Request) ast.Object {
 
 // updateFacts gives facts.updates: what the request's way to apply does and, unless that was stated, what the other does.
 func (s *Session) updateFacts(ctx context.Context, r request.Request) (ast.Object, error) {
-	if r.Operation != request.Update || apiOf(r).State != target.Served {
+	if r.Operation != request.Update {
 		return nil, nil
 	}
 	methods := []manifest.Method{r.Method}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/admission"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/engine"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/index"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/request"
@@ -20,6 +21,8 @@ import (
 type Judge struct {
 	Engine *engine.Engine
 	Index  *index.Index
+	// Admission is nil where there is nothing for it to go by.
+	Admission *admission.Reviewer
 	// Before judges by the old side of a change. It is nil outside one.
 	Before *Judge
 
@@ -76,23 +79,28 @@ func (s *Session) examine(ctx context.Context, r request.Request, known ast.Obje
 
 // ask gives the rules the facts that the kind of the object calls for.
 func (s *Session) ask(ctx context.Context, r request.Request, known ast.Object) (v request.Verdict, err error) {
-	v.Request = r
-	if r.Object.Object != nil {
-		var own ast.Object
-		known = merged(known, merged(s.deliveryFacts(r), s.repeatFacts(r)))
-		switch crd := s.Index.Definition(r.Object); {
-		case crd != nil:
-			own = s.definitionFacts(ctx, crd, r)
-		case needsDefinition(r):
-			return s.askByDefinition(ctx, r, known)
-		default:
-			if own, err = s.updateFacts(ctx, r); err != nil {
-				return v, err
-			}
-		}
-		known = merged(known, own)
+	if v.Request = r; r.Object.Object == nil {
+		v.Findings, err = s.rules.Evaluate(ctx, r, known)
+		return v, err
 	}
-	v.Findings, err = s.rules.Evaluate(ctx, r, known)
+	admitted, unchecked := s.admissionFacts(ctx, r)
+	known = merged(merged(known, admitted), merged(s.deliveryFacts(r), s.repeatFacts(r)))
+	var own ast.Object
+	switch crd := s.Index.Definition(r.Object); {
+	case crd != nil:
+		own = s.definitionFacts(ctx, crd, r)
+	case needsDefinition(r):
+		v, err = s.askByDefinition(ctx, r, merged(known, s.ownedFacts(r)))
+		v.Unchecked = cmp.Or(v.Unchecked, unchecked)
+		return v, err
+	case apiOf(r).State == target.Served:
+		if own, err = s.updateFacts(ctx, r); err != nil {
+			return v, err
+		}
+		own = merged(own, listFact("expressions", admission.Faults(r.Object, r.Target)))
+	}
+	v.Findings, err = s.rules.Evaluate(ctx, r, merged(known, own))
+	v.Unchecked = unchecked
 	return v, err
 }
 

@@ -45,6 +45,8 @@ type Delivery struct {
 	Replaces bool
 	// Puts says that the tool sends the whole object, as kubectl create and replace do.
 	Puts bool
+	// Example says that nothing applies the object but a user who is offered it.
+	Example bool
 	// Hook says that the tool makes the object anew on every run.
 	Hook bool
 	// Kept says that the object stays in the cluster when it leaves its Owner, and Orphaned when the Owner leaves the tree.

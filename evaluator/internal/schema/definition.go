@@ -144,3 +144,8 @@ func (d *Definition) versionsIn(layout layoutDialect) []version {
 func (d *Definition) IsNamespaced() bool {
 	return d.namespaced
 }
+
+// HasVersion says whether the CRD has a version, served or not.
+func (d *Definition) HasVersion(name string) bool {
+	return slices.ContainsFunc(d.versions, func(v version) bool { return v.name == name })
+}

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apiserver/pkg/cel/common"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
 )
 
 // recall gives the object that the previous manifest left in the cluster, as it is read in the version of the new one.
@@ -130,6 +131,20 @@ func (a *admission) checkStorage(v version) {
 	for _, field := range prune(runtime.DeepCopyJSON(a.object), func() any { return a.object }, structure, true, nil) {
 		if field.Path.setIn(written) {
 			a.facts.Lost = append(a.facts.Lost, lostField{field.Path, storage.name})
+		}
+	}
+}
+
+// Default fills in the defaults of a resource's version, unless they would outgrow any request.
+func (d *Definition) Default(resource map[string]any, t *target.Target) {
+	apiVersion, _ := resource["apiVersion"].(string)
+	spoken := dialectOf(t)
+	for _, v := range d.versionsIn(spoken.layout) {
+		if v.schema == nil || !spoken.layout.defaults || apiVersion != d.Group+"/"+v.name {
+			continue
+		}
+		if structure := v.schema.formIn(spoken.values).structure; roomAfterDefaults(resource, structure, mostValues) >= 0 {
+			defaulting.Default(resource, structure)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/admission"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/config"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/discover"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/engine"
@@ -133,6 +134,10 @@ func (s *Session) checkClusters() error {
 // Judge gives a judge by what the snapshot holds.
 func (s *Session) Judge(of *snapshot.Snapshot) *judge.Judge {
 	j := &judge.Judge{Engine: s.Engine, Index: of.Index}
+	stated := s.Settings.Admission.PodSecurity
+	if stated.Enforce+stated.Warn != "" || slices.ContainsFunc(s.Targets, of.Index.HasAdmission) {
+		j.Admission = &admission.Reviewer{Index: of.Index, Settings: stated}
+	}
 	if of.Previous != nil {
 		j.Before = s.Judge(of.Previous)
 	}

@@ -189,7 +189,7 @@ func (s *Snapshot) index(ctx context.Context, parts []*part) error {
 	return err
 }
 
-// indexWanted reads the tree once more if it has admission policies, since any object may be one's parameter.
+// indexWanted reads the tree once more if it has objects for admission, since any other may be a policy's parameter.
 func (s *Snapshot) indexWanted(ctx context.Context, others []*part) error {
 	kinds := s.Index.Wanted()
 	if len(kinds) == 0 {

@@ -227,7 +227,7 @@ func (t *tool) unitOf(ctx context.Context, d *fleet.Deployer, spec applicationSp
 		return t.Fault(d, "its repository has no folder "+s.Path+t.Suggest(top, s.Path), s.at("path")...)
 	case s.Plugin != nil:
 		u := t.Gap(d, "a plugin makes its objects, and plugins are not run")
-		u.Claims = []string{at.dir}
+		u.Covers = at.dir
 		return u
 	case has("Chart.yaml") || strings.HasPrefix(s.RepoURL, "oci://") && s.Directory == nil && !has("kustomization.yaml"):
 		return withObjectOptions(t.chart(ctx, d, spec, s, at))

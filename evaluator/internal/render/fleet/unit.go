@@ -24,6 +24,8 @@ type Unit struct {
 	// objects it gives. None of those is judged on its own.
 	Root   *kustomize.Kustomization
 	Claims []string
+	// Covers is the real path of a folder in which nothing at all is judged on its own, or "".
+	Covers string
 	// Inputs are the real paths of further files that its objects depend on.
 	Inputs []string
 	// Leads says that its objects may be deployers, or what those name.

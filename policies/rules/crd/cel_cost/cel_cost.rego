@@ -41,7 +41,7 @@ import data.lib.crdpolicy.stored_crd
 
 findings contains finding if {
 	some fact in host.facts.cel_costs
-	not _kept(fact.path[2])
+	not _kept(fact.path)
 	key := fact.path[count(fact.path) - 1]
 	finding := {
 		"path": fact.path,
@@ -50,7 +50,7 @@ findings contains finding if {
 	}
 }
 
-_kept(index) if {
+_kept(path) if {
 	host.target.behaviours.change_keeps_rule_costs
-	stored_crd.has_same(index, "schema")
+	stored_crd.has_same(path[2], "schema")
 }
