@@ -15,6 +15,7 @@ import (
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/filter"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/fix"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/remote"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/render/worker"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/request"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/session"
@@ -49,10 +50,18 @@ type Input struct {
 }
 
 // Open reads the settings and the policies, and resolves the targets. A Checker needs no closing.
-func Open(given Options) (*Checker, error) {
+func Open(options Options) (*Checker, error) {
+	return open(options, "")
+}
+
+// open takes the fallback, which may be "", where neither the options nor the settings name a target.
+func open(given Options, fallback string) (*Checker, error) {
 	options, settings, err := loadSettings(given)
 	if err != nil {
 		return nil, err
+	}
+	if fallback != "" && len(options.Targets)+len(settings.Targets) == 0 {
+		settings.Targets = []string{fallback}
 	}
 	c := &Checker{options: options, settings: settings}
 	var starting errgroup.Group
@@ -87,11 +96,13 @@ func (c *Checker) begin(input Input) *session.Session {
 	askedFor := slices.DeleteFunc(slices.Clone(o.Paths), func(path string) bool { return o.Changed || !c.settings.Ignores(path) })
 	ignores := func(path string) bool { return c.settings.Ignores(path) && !c.settings.Under(askedFor, path) }
 
+	store := remote.New(remote.Options{Cache: o.Cache, Mirrors: c.settings.Mirrors, Online: o.Fetch, Downloading: o.Downloading})
 	return &session.Session{
+		Store:    store,
 		Settings: c.settings, Engine: c.engine, Targets: c.targets, TargetsFor: c.targetsFor, CRDs: o.CRDs,
 		Clusters: o.Clusters, Apply: manifest.Method(o.Apply), Ignores: ignores, Notices: slices.Clone(c.notices), Progress: o.Progress,
 		Reading: discover.Options{
-			Host:  worker.Host{Files: workspace.Disk().WithEdits(edits), Timeout: o.BuildTimeout},
+			Host:  worker.Host{Files: workspace.Disk().WithEdits(edits), Sources: store, Timeout: o.BuildTimeout, Built: o.Building},
 			Paths: o.Paths, Stdin: o.Stdin, Changed: o.Changed,
 			Values: o.Values, Set: o.Set, APIVersions: o.APIVersions, ValueSets: c.valueSets,
 			Roots: c.roots(), Folders: c.settings.Sources, ReleaseName: o.ReleaseName, Namespace: o.Namespace,

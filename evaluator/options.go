@@ -22,7 +22,7 @@ type Options struct {
 	ClientVersion string
 	// FeatureGates and RuntimeConfig are spelt as kube-apiserver's flags of those names.
 	FeatureGates, RuntimeConfig string
-	// CRDs are files, folders and captured bundles whose CRDs are used and not reported on.
+	// CRDs are files, folders, captured bundles and URLs whose CRDs are used and not reported on.
 	CRDs []string
 	// Policies are folders of further rules.
 	Policies []string
@@ -34,6 +34,10 @@ type Options struct {
 	Apply string
 	// Clusters picks some of those in a GitOps tree.
 	Clusters []string
+	// Fetch downloads what the tree refers to. Without it no connection is opened, and only the cache is read.
+	Fetch bool
+	// Cache is the cache's folder, if not CRDPOLICY_CACHE or the user's own.
+	Cache string
 	// BuildTimeout bounds the build of one chart or kustomization. It is 45 seconds unless set.
 	BuildTimeout time.Duration
 	// Changed says that Paths are the files of a commit: what uses them is checked, as from the repository's root.
@@ -49,6 +53,9 @@ type Options struct {
 
 	// Progress, if set, is told how many objects are done.
 	Progress func(objects int)
+	// Building and Downloading, if set, are called for each build and each download, from any goroutine.
+	Building    func()
+	Downloading func(source string)
 	// Profile, if set, is given the time spent in each rule when the run ends. The run is then slower.
 	Profile func([]RuleTime)
 }

@@ -23,6 +23,7 @@ crdpolicy diff -b k8s-1.34 main:. .
 kubectl get crd pools.example.com -o yaml | crdpolicy diff -b k8s-1.34 - pools.yaml
 crdpolicy diff -b k8s-1.34 v1.2.0:crds crds --objects pools-in-production.yaml`,
 		Flags: slices.Concat(targetFlags(), inputFlags(), reportFlags(), []cli.Flag{
+			fetchFlag(),
 			baselineFlag(),
 			&cli.StringSliceFlag{
 				Name: "objects", TakesFile: true, KeepSpace: true, Usage: "check the existing resources under `PATH` against the new CRDs",

@@ -26,6 +26,7 @@ helm template ./chart | crdpolicy eval -b k8s-1.29..k8s-1.34
 crdpolicy eval --from k8s-1.29 -b k8s-1.34 .`,
 		Flags: slices.Concat(targetFlags(), inputFlags(), reportFlags(), []cli.Flag{
 			&cli.StringFlag{Name: "from", Usage: "report only what an upgrade from `TARGET` brings"},
+			fetchFlag(),
 			baselineFlag(),
 			&cli.BoolFlag{Name: "update-baseline", Usage: "record today's violations in the baseline"},
 			&cli.BoolFlag{Name: "changed", Usage: "take the paths as the files of a commit, and check all that uses them"},

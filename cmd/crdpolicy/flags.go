@@ -31,7 +31,7 @@ func targetFlags() []cli.Flag {
 // inputFlags say how to read the paths, and what to use beside them.
 func inputFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringSliceFlag{Name: "crds", TakesFile: true, KeepSpace: true, Usage: "judge custom resources by the CRDs under `PATH`"},
+		&cli.StringSliceFlag{Name: "crds", TakesFile: true, KeepSpace: true, Usage: "judge custom resources by the CRDs at `PATH` or URL"},
 		policyFlag(),
 		&cli.StringSliceFlag{Name: "values", TakesFile: true, KeepSpace: true, Usage: "render charts with the values in `FILE`"},
 		&cli.StringSliceFlag{Name: "set", KeepSpace: true, Usage: "render charts with `KEY=VALUE`"},
@@ -65,6 +65,7 @@ func options(c *cli.Context) (evaluator.Options, error) {
 		Namespace:     c.String("namespace"),
 		Apply:         c.String("apply"),
 		Clusters:      commaSeparated(c.StringSlice("cluster")),
+		Fetch:         c.Bool("fetch"),
 		Stdin:         newStdin(c.Context),
 	}
 	var err error

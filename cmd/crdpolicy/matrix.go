@@ -24,6 +24,7 @@ crdpolicy matrix .
 crdpolicy matrix -b k8s-1.29..latest -o markdown ./chart`,
 		Flags: slices.Concat(targetFlags(), inputFlags(), []cli.Flag{
 			outputFlag("text", "markdown", "json"),
+			fetchFlag(),
 			failOnUncheckedFlag(),
 			&cli.BoolFlag{Name: "verbose", Usage: "list every finding that ends a range, not just the first"},
 		}),
@@ -37,8 +38,7 @@ func matrix(c *cli.Context) error {
 		return err
 	}
 	readPipe(c, &o)
-	var stop func()
-	o.Progress, stop = startProgress(c.App.ErrWriter)
+	stop := startProgress(c.App.ErrWriter, &o)
 	grid, err := evaluator.Matrix(c.Context, o)
 	stop()
 	if err != nil {

@@ -61,8 +61,7 @@ func reporting(work func(*cli.Context, evaluator.Options) (*result.Report, error
 		if err != nil {
 			return err
 		}
-		var stop func()
-		o.Progress, stop = startProgress(c.App.ErrWriter)
+		stop := startProgress(c.App.ErrWriter, &o)
 		found, err := work(c, o)
 		stop()
 		if err != nil {

@@ -14,6 +14,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/crdpolicy/crdpolicy/evaluator"
 )
 
 // These tests run the crdpolicy that TestMain puts on the PATH.
@@ -108,7 +110,9 @@ func TestProgressShowsOnlyInALongRunAndIsWiped(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			var screen bytes.Buffer
-			update, stop := showProgress(&screen)
+			var o evaluator.Options
+			stop := showProgress(&screen, &o)
+			update := o.Progress
 			update(1200)
 			time.Sleep(duration)
 			stop()

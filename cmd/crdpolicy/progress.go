@@ -7,6 +7,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/crdpolicy/crdpolicy/evaluator"
 )
 
 const (
@@ -14,16 +16,28 @@ const (
 	progressInterval = 200 * time.Millisecond
 )
 
-// startProgress counts objects on one line of a terminal, until stop wipes it. Elsewhere update is nil.
-func startProgress(stderr io.Writer) (update func(objects int), stop func()) {
+// startProgress has a run count its work on one line of a terminal, until stop wipes it.
+func startProgress(stderr io.Writer, o *evaluator.Options) (stop func()) {
 	if terminalWidth(stderr) == 0 {
-		return nil, func() {}
+		return func() {}
 	}
-	return showProgress(stderr)
+	return showProgress(stderr, o)
 }
 
-func showProgress(w io.Writer) (update func(objects int), stop func()) {
-	var objects atomic.Int64
+func showProgress(w io.Writer, o *evaluator.Options) (stop func()) {
+	var sources, builds, objects atomic.Int64
+	o.Progress = func(done int) { objects.Store(int64(done)) }
+	o.Downloading = func(string) { sources.Add(1) }
+	o.Building = func() { builds.Add(1) }
+	counts := func() (parts []string) {
+		for i, count := range []*atomic.Int64{&sources, &builds, &objects} {
+			if count.Load() > 0 {
+				parts = append(parts, fmt.Sprint(count.Load(), []string{" downloads", " builds", " objects"}[i]))
+			}
+		}
+		return parts
+	}
+
 	var showing sync.WaitGroup
 	stopped := make(chan struct{})
 	showing.Go(func() {
@@ -36,15 +50,15 @@ func showProgress(w io.Writer) (update func(objects int), stop func()) {
 				}
 				return
 			case <-time.After(wait):
-				// Until the first object, standard input may be someone typing.
-				if done := objects.Load(); done > 0 {
-					line = fmt.Sprintf("checking: %d objects so far", done)
+				// Until the first work is done, standard input may be someone typing.
+				if parts := counts(); parts != nil {
+					line = "checking: " + strings.Join(parts, ", ") + " so far"
 					_, _ = fmt.Fprint(w, "\r", line)
 				}
 			}
 		}
 	})
-	return func(n int) { objects.Store(int64(n)) }, func() {
+	return func() {
 		close(stopped)
 		showing.Wait()
 	}

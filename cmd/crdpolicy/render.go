@@ -23,6 +23,7 @@ crdpolicy render -b k8s-1.34 ./chart
 crdpolicy render -b k8s-1.34 --cluster production .`,
 		Flags: slices.Concat(targetFlags(), inputFlags(), []cli.Flag{
 			&cli.BoolFlag{Name: "show-secrets", Usage: "print the values of Secrets, which are otherwise masked"},
+			fetchFlag(),
 			failOnUncheckedFlag(),
 		}),
 		Action: renderObjects,

@@ -43,7 +43,9 @@ func (g githubFormat) Write(w io.Writer, report *result.Report) error {
 	for _, kind := range byKind(foldUnchecked(report.Unchecked)) {
 		first := &kind[0]
 		sentences := []string{kindName(kind) + " not checked on " + targetRanges(first.targets) + ": " + first.Reason}
-		if first.NeedsCRD {
+		if first.CRDSource != "" {
+			sentences = append(sentences, "To judge it, add "+first.CRDSource+" under crds in .crdpolicy.yaml, and fetch.")
+		} else if first.NeedsCRD {
 			sentences = append(sentences, crdAdvice)
 		}
 		annotate(level, uncheckedRule, first.File, first.Line, 0, sentences...)

@@ -59,6 +59,9 @@ func (m markdownFormat) Write(w io.Writer, report *result.Report) error {
 	if slices.ContainsFunc(report.Unchecked, func(u result.Unchecked) bool { return u.NeedsCRD }) {
 		fmt.Fprintf(&out, "\n%s\n", crdAdvice)
 	}
+	if lines := crdSettings(report.Unchecked); lines != nil {
+		fmt.Fprintf(&out, "%s\n\n```yaml\n%s\n```\n", crdSourceAdvice, inertLines(lines, "\n"))
+	}
 
 	m.writeChanges(&out, report.Changes)
 

@@ -158,6 +158,12 @@ func (t textFormat) writeUnchecked(p *page, report *result.Report) {
 	if slices.ContainsFunc(gaps, func(g gap) bool { return g.NeedsCRD }) {
 		p.paragraph(span{plain, "  "}, span{green, crdAdvice})
 	}
+	for i, line := range crdSettings(report.Unchecked) {
+		if i == 0 {
+			p.paragraph(span{plain, "  "}, span{green, crdSourceAdvice})
+		}
+		p.line(span{plain, "    " + line})
+	}
 	p.line()
 }
 

@@ -18,6 +18,21 @@ const uncheckedRule = "unchecked"
 
 const crdAdvice = "To judge custom resources, put their CRDs among the inputs or pass --crds PATH."
 
+const crdSourceAdvice = "Or add these to .crdpolicy.yaml, each with the tag that your cluster runs, and run crdpolicy fetch:"
+
+// crdSettings gives the lines of settings that would supply the missing CRDs of well-known projects.
+func crdSettings(gaps []result.Unchecked) (lines []string) {
+	for _, gap := range gaps {
+		if line := "  - " + gap.CRDSource; gap.CRDSource != "" && !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
+	}
+	if slices.Sort(lines); lines == nil {
+		return nil
+	}
+	return append([]string{"crds:"}, lines...)
+}
+
 // outcome gives "rejected on k8s-1.22..k8s-1.25".
 func (f *finding) outcome() string {
 	effect := string(f.Effect)

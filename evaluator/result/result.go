@@ -77,6 +77,8 @@ type Unchecked struct {
 	Reason string `json:"reason"`
 	// NeedsCRD says that supplying the kind's CRD would get the object judged.
 	NeedsCRD bool `json:"needsCRD,omitempty"`
+	// CRDSource is where the project that defines the kind publishes its CRD, as crds in the settings takes it.
+	CRDSource string `json:"crdSource,omitempty"`
 	// Clusters names those of a GitOps tree that receive the object.
 	Clusters []string `json:"clusters,omitempty"`
 }

@@ -10,7 +10,7 @@ of(plugin, fix) := {object.union(_grade(objection), {"path": objection.path, "me
 }
 
 _grade(objection) := {"effect": "hazard", "severity": "warning"} if {
-	count({"warns", "mutator"} & object.keys(objection)) > 0
+	count({"warns", "mutator", "apart"} & object.keys(objection)) > 0
 } else := {"effect": "hazard", "severity": "error"} if {
 	objection.of
 } else := {}
@@ -21,6 +21,8 @@ _outcome(objection) := sprintf("%s warns of %s", [objection.source, _subject(obj
 	objection.warns
 } else := sprintf("unless %s changes that, %s refuses %s", [objection.mutator, objection.source, _subject(objection)]) if {
 	objection.mutator
+} else := sprintf("if both go to one place, %s refuses %s", [objection.source, _subject(objection)]) if {
+	objection.apart
 } else := sprintf("%s refuses %s", [objection.source, _subject(objection)])
 
 _subject(objection) := sprintf("its %s", [objection.of]) if {

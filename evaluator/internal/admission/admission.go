@@ -52,6 +52,8 @@ type Objection struct {
 	Of    string `json:"of,omitempty"`
 	// Mutator names something that may change the object first.
 	Mutator string `json:"mutator,omitempty"`
+	// Apart says that the tree leaves open whether the source and the object are applied to one place.
+	Apart bool `json:"apart,omitempty"`
 }
 
 // review is the work on one request.
@@ -139,7 +141,7 @@ func (v *review) admit(ctx context.Context, s *subject, mutator string) {
 }
 
 func (v *review) object(plugin string, path []any, source *manifest.Document, detail string, arguments ...any) *Objection {
-	v.objections = append(v.objections, Objection{Plugin: plugin, Path: path, Source: nameOf(source), Detail: fmt.Sprintf(detail, arguments...)})
+	v.objections = append(v.objections, Objection{Plugin: plugin, Path: path, Source: nameOf(source), Detail: fmt.Sprintf(detail, arguments...), Apart: v.mayBeApart(source)})
 	return &v.objections[len(v.objections)-1]
 }
 

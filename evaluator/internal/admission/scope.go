@@ -47,6 +47,16 @@ func areAlternatives(a, b *manifest.Document) bool {
 		parent == filepath.Dir(b.Build) && slices.Contains([]string{"overlays", "overlay", "envs", "environments", "stages", "clusters"}, filepath.Base(parent))
 }
 
+// mayBeApart reports whether a loose file's object need not hold for the request's: because the file has several
+// editions of one object, or because it names no namespace and the two files are not applied as one folder.
+func (v *review) mayBeApart(source *manifest.Document) bool {
+	if source == nil || v.Cluster != "" || source.Build != "" || !v.Index.IsOfTree(source) {
+		return false
+	}
+	isUnplaced := source.Namespace() == "" && slices.Contains([]string{"LimitRange", "ResourceQuota"}, source.Text("kind"))
+	return v.Index.HasEditions(source.File) || isUnplaced && source.File != v.Object.File && !(source.Walked && v.Object.Walked)
+}
+
 // objects gives those of a kind that hold for the request's object, one of each name.
 func (v *review) objects(kind, namespace string) []*manifest.Document {
 	entries := v.Index.Objects(kind, namespace, v.Cluster, v.Target)

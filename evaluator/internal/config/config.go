@@ -140,7 +140,7 @@ func Load(file string) (*Config, error) {
 }
 
 func (c *Config) resolve(path string) string {
-	if filepath.IsAbs(path) || strings.Contains(path, "://") {
+	if filepath.IsAbs(path) || strings.Contains(path, "://") || strings.HasPrefix(path, "git@") {
 		return path
 	}
 	path = filepath.Join(filepath.Dir(c.file), path)

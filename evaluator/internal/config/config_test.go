@@ -159,7 +159,7 @@ func TestMistakesNameLineAndCause(t *testing.T) {
 		v1 + "exceptions:\n- reason: a":           "c.yaml:3: an exception needs a rule, path",
 		v1 + "exceptions: [{rule: x, reason: a}]": `c.yaml:2: unknown rule "x"`,
 		v1 + "overrides:\n- targets: [a]":         "c.yaml:3: an override needs paths",
-		v1 + "overrides:\n- paths: [a]":           "c.yaml:3: an override needs targets or values",
+		v1 + "overrides:\n- paths: [a]":           "c.yaml:3: an override needs targets, values or apply",
 		v1 + "ignore: ['a[']":                     "c.yaml:2: the pattern \"a[\" has an unclosed",
 		v1 + "ignore: ['!a']":                     "cannot be negated",
 		v1 + `ignore: ['a\b']`:                    "separate folders with /",

@@ -51,7 +51,7 @@ func TestNothingIsFetched(t *testing.T) {
 		"function":         "transformers: [p.yaml]\n-- p.yaml --\n{apiVersion: a/v1, kind: Run, metadata: {name: a, annotations: {config.kubernetes.io/function: 'exec: {path: git}'}}}",
 		"nested base":      "bases: [b]\n-- b/kustomization.yaml --\nresources: [\"URL/a.yaml\"]",
 		"patched plugin":   "transformers: [p]\n-- p/p.yaml --\n" + plugin("PatchTransformer", "path: a.yaml") + "\n-- p/kustomization.yaml --\nresources: [p.yaml]\npatches: [{target: {name: a}, patch: '[{\"op\": \"add\", \"path\": \"/path\", \"value\": \"URL/a\"}]'}]",
-		"Flux component":   "-- c/flux.yaml --\n{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, spec: {sourceRef: {name: a}, path: b, components: [\"URL/a/b\"]}}\n-- b/kustomization.yaml --\nresources: []",
+		"Flux component":   "-- c/flux.yaml --\n{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: a}, spec: {sourceRef: {kind: GitRepository, name: flux-system}, path: b, components: [\"URL/a/b\"]}}\n-- b/kustomization.yaml --\nresources: []",
 		"chart schema":     "-- c/Chart.yaml --\n{name: c, version: 1.0.0}\n-- c/values.schema.json --\n{\"$ref\": \"URL/a\"}",
 		"chart dependency": "-- c/Chart.yaml --\n{name: c, version: 1.0.0, dependencies: [{name: d, repository: \"URL\"}]}",
 	} {

@@ -156,6 +156,9 @@ func (w *walker) enter(ctx context.Context, dir place, rules ignoreRules) error 
 	if err != nil {
 		return describePathError(dir.path, err)
 	}
+	if hasFile(entries, "CACHEDIR.TAG") && hasFile(entries, ".gitignore") && w.source.IsDir(filepath.Join(dir.path, "trees")) {
+		return nil // It is our own cache, which CI keeps within the checkout.
+	}
 	if hasFile(entries, ".gitignore") && !w.source.IsRevision() {
 		rules = rules.with(w.source, filepath.Join(dir.path, ".gitignore"))
 	}

@@ -59,6 +59,31 @@ func (s *shelf) addOther(entry *Entry) {
 	s.others[key] = append(s.others[key], entry)
 }
 
+// noteFile keeps what IsOfTree and HasEditions say.
+func (x *Index) noteFile(d *manifest.Document, role Role) {
+	if role > Nearby || d.Build != "" {
+		return
+	}
+	if x.loose == nil {
+		x.loose, x.editions = map[*manifest.Document]bool{}, map[[4]string]int{}
+	}
+	x.loose[d] = true
+	identity := [4]string{d.File, d.Text("kind"), d.Namespace(), d.Text("metadata", "name")}
+	if line, isKnown := x.editions[identity]; isKnown && line != d.Line {
+		x.editions[[4]string{d.File}] = line
+	}
+	x.editions[identity] = d.Line
+}
+
+// IsOfTree reports whether an object for admission is in a plain file of the user's, and not supplied or captured.
+func (x *Index) IsOfTree(d *manifest.Document) bool { return x.loose[d] }
+
+// HasEditions reports whether a plain file has an object for admission twice.
+func (x *Index) HasEditions(file string) bool {
+	_, has := x.editions[[4]string{file}]
+	return has
+}
+
 // Objects gives those of a kind in a namespace that a cluster receives, and then those that it is known to have.
 func (x *Index) Objects(kind, namespace, cluster string, t *target.Target) []*Entry {
 	var entries []*Entry

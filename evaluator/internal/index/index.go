@@ -44,6 +44,10 @@ type Index struct {
 	shelves map[shelfKey]*shelf
 	// clusters is in the order of the input.
 	clusters []string
+	// loose holds the objects for admission in the user's plain files. editions holds the line of each by file, kind,
+	// namespace and name, and under the file alone if one is there twice.
+	loose    map[*manifest.Document]bool
+	editions map[[4]string]int
 
 	mutex       sync.Mutex
 	definitions map[int][]*schema.Definition
@@ -80,6 +84,9 @@ var marks = bytes.Fields([]byte("CustomResourceDefinition pod-security.kubernete
 func (x *Index) Add(document *manifest.Document, role Role, scope Scope) {
 	if definition := x.Definition(document); definition != nil || IsForAdmission(document) {
 		x.shelf(scope, role).add(&Entry{Document: document, Role: role, Definition: definition})
+		if definition == nil {
+			x.noteFile(document, role)
+		}
 	}
 }
 

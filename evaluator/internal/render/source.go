@@ -48,6 +48,8 @@ func (s Source) String() string {
 type Sources interface {
 	// Path gives the folder or file that holds the source, to be read through the workspace.
 	Path(context.Context, Source) (string, error)
+	// IsOnline says that Path may wait for a download, so that it pays to ask for many at once.
+	IsOnline() bool
 }
 
 // The errors of Sources that a renderer tells apart.

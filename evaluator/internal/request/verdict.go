@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
 	"github.com/crdpolicy/crdpolicy/evaluator/result"
 )
 
@@ -54,5 +55,9 @@ func Refused(findings []Finding) bool {
 // Gap gives Unchecked as a report has it.
 func (v *Verdict) Gap() result.Unchecked {
 	d := v.Object
-	return result.Unchecked{Bundle: v.Target.Name, File: d.File, Line: d.Line, Object: d.Identity(), Reason: v.Unchecked, NeedsCRD: v.NeedsCRD}
+	gap := result.Unchecked{Bundle: v.Target.Name, File: d.File, Line: d.Line, Object: d.Identity(), Reason: v.Unchecked, NeedsCRD: v.NeedsCRD}
+	if v.NeedsCRD {
+		gap.CRDSource = target.CRDSource(gap.Object.APIVersion, gap.Object.Kind)
+	}
+	return gap
 }

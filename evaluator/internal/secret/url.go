@@ -31,7 +31,7 @@ func URLs(text string) string {
 	return query().ReplaceAllStringFunc(text, func(address string) string {
 		return parameter().ReplaceAllStringFunc(address, func(pair string) string {
 			switch name, _, _ := strings.Cut(pair, "="); name[1:] {
-			case "ref", "version", "timeout", "submodules", "path", "raw", "depth", "service", "scope":
+			case "ref", "chart", "version", "timeout", "submodules", "path", "raw", "depth", "service", "scope":
 				return pair
 			default:
 				return name + "=" + Masked

@@ -18,6 +18,7 @@ import (
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/judge"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/pipeline"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/remote"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/request"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/snapshot"
@@ -36,6 +37,8 @@ type Session struct {
 	TargetsFor func(*render.Build) ([]*target.Target, error)
 	// Reading says how to read the user's paths.
 	Reading discover.Options
+	// Store is the Sources of Reading.
+	Store *remote.Store
 	// CRDs are paths and sources whose objects judge others, and are not reported on.
 	CRDs []string
 	// Clusters are those that the user asks about, if not all.
@@ -52,6 +55,8 @@ type Session struct {
 	trees []*discover.Tree
 	// supplied is read once, since it may be standard input.
 	supplied []render.Build
+	// lacking lists the CRDs that the user names, and that are not fetched.
+	lacking []result.Unchecked
 }
 
 // Close removes the temporary files.
@@ -179,6 +184,16 @@ func (r *Run) Finish() (shown, hidden *result.Report) {
 	shown.Notices = slices.Concat(shown.Notices, r.Mistakes(), r.session.Notices)
 	for _, rule := range r.session.Engine.Catalog.Rules {
 		shown.Rules = append(shown.Rules, rule.Rule)
+	}
+	for _, gap := range r.session.lacking {
+		for _, gap.Bundle = range shown.Bundles {
+			shown.Unchecked = append(shown.Unchecked, gap)
+		}
+	}
+	for _, source := range r.session.Store.Report() {
+		if source.State == result.Failed && source.Version != "" {
+			shown.Notices = append(shown.Notices, fmt.Sprintf("%s is taken from the cache, at %s: %s", source.Source, source.Version, source.Reason))
+		}
 	}
 	shown.Settle()
 	return shown, hidden

@@ -69,6 +69,8 @@ func (s *Site) Install(ctx context.Context, d *Deployer, r Release) *Unit {
 	hasPlaceholders := d.Walked && slices.ContainsFunc(r.Overrides.Layers, func(l helm.Layer) bool { return bytes.Contains(l.Text, []byte("${")) })
 	if r.Path, r.Exact, r.Delivery.Owner = top, true, d.Name(); r.Fetched == "" {
 		r.Path = s.Shown(top)
+	} else {
+		r.Fetched = cmp.Or(s.chartFacts(ctx, top).title, r.Fetched)
 	}
 	r.Doubt = cmp.Or(r.Doubt, d.Doubt)
 	c := &helm.Chart{Install: r.Install, Host: s.Host, APIs: slices.Concat(s.APIs, r.APIs), Delivery: r.Delivery}
@@ -108,6 +110,8 @@ func (s *Site) Install(ctx context.Context, d *Deployer, r Release) *Unit {
 type chartFacts struct {
 	inputs    []string
 	mayDeploy bool
+	// title is the chart's name and version.
+	title string
 }
 
 func (t *Tree) chartFacts(ctx context.Context, path string) chartFacts {
@@ -116,9 +120,13 @@ func (t *Tree) chartFacts(ctx context.Context, path string) chartFacts {
 		return facts
 	}
 	c := &helm.Chart{Install: helm.Install{Path: path}, Host: t.Host}
-	facts := chartFacts{c.Inputs(ctx), c.Mentions(ctx, func(text []byte) bool {
+	facts := chartFacts{inputs: c.Inputs(ctx), mayDeploy: c.Mentions(ctx, func(text []byte) bool {
 		return MayDeploy(text) && !bytes.Contains(text, []byte("kind: CustomResourceDefinition"))
 	})}
+	text, _ := t.Files.ReadFile(filepath.Join(path, "Chart.yaml"), manifest.MaxObjectSize) // The build says what is wrong with it.
+	for _, d := range manifest.Parse("", 1, text) {
+		facts.title = strings.TrimSpace(d.Text("name") + " " + d.Text("version"))
+	}
 	t.charts.Store(path, facts)
 	return facts
 }

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/parallel"
@@ -78,6 +79,8 @@ type Site struct {
 	planned map[string]*Deployer
 	// hasGaps says that the objects of some unit are not known.
 	hasGaps bool
+	// prefetching is set during a trial of the plans.
+	prefetching *sync.WaitGroup
 }
 
 type reference struct{ kind, name string }
@@ -233,6 +236,15 @@ func (s *Site) nextWave() []*Deployer {
 func (s *Site) plan(ctx context.Context, wave []*Deployer) (units []*Unit, _ error) {
 	for _, d := range wave {
 		s.toolOf(d.Document).Learn(ctx, d)
+	}
+	// Plans are made one after another. A trial starts their downloads side by side.
+	if s.Sources != nil && s.Sources.IsOnline() {
+		s.prefetching = &sync.WaitGroup{}
+		defer s.prefetching.Wait()
+		for _, d := range wave {
+			_, _ = s.toolOf(d.Document).Plan(ctx, d) // The real plan meets the same error.
+		}
+		s.prefetching = nil
 	}
 	for _, d := range wave {
 		planned, err := s.toolOf(d.Document).Plan(ctx, d)

@@ -88,6 +88,10 @@ func (s *Site) Fetched(ctx context.Context, d *Deployer, source render.Source, f
 	if strings.Contains(source.URL+source.Chart+source.Version+source.Ref, "${") {
 		return "", s.Gap(d, "its source has a variable that is not known")
 	}
+	if s.prefetching != nil {
+		s.prefetching.Go(func() { _, _ = s.Path(ctx, source) }) // The answer is kept for the real plan.
+		return "", s.Gap(d, "")
+	}
 	path, err := s.Path(ctx, source)
 	switch {
 	case err == nil:

@@ -57,7 +57,7 @@ func (t *tool) Deploys(d *manifest.Document) bool {
 	}
 	switch d.Text("kind") {
 	case "Kustomization":
-		return d.Group() == kustomizeGroup && has("sourceRef")
+		return d.Group() == kustomizeGroup && has("sourceRef", "kind")
 	case "HelmRelease":
 		return d.Group() == helmGroup && (has("chart", "spec", "sourceRef") || has("chartRef"))
 	case "FluxInstance":

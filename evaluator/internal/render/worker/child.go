@@ -106,6 +106,8 @@ func (c *child) Path(_ context.Context, source render.Source) (string, error) {
 	return a.Path, nil
 }
 
+func (c *child) IsOnline() bool { return false }
+
 func watchMemory() {
 	used := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
 	for range time.Tick(10 * time.Millisecond) {

@@ -28,6 +28,8 @@ type Host struct {
 	Sources render.Sources
 	// Timeout is DefaultTimeout unless set.
 	Timeout time.Duration
+	// Built, if set, is called after each build.
+	Built func()
 }
 
 // Path gives the folder or file that holds a source.
@@ -92,7 +94,9 @@ func (t Task[In, Out]) Run(ctx context.Context, host Host, in In) (out Out, err 
 		}
 	}
 	if inTime, wanted := alarm.Stop(), release(); inTime && wanted && err == nil {
-		p.giveBack()
+		if p.giveBack(); host.Built != nil {
+			host.Built()
+		}
 		return out, nil
 	}
 

@@ -33,7 +33,7 @@ test_moving_to_v1_is_told_once if {
 	schema := {"openAPIV3Schema": {"type": "object", "properties": {"spec": {"type": "object"}}}}
 	change := object.union(changes_test.of_spec({}, {"versions": [changes_test.version("v1", {"schema": schema})]}), {"old": {
 		"apiVersion": "apiextensions.k8s.io/v1beta1",
-		"spec": {"version": "v1", "versions": null, "validation": schema},
+		"spec": {"version": "v1", "versions": null, "validation": schema, "preserveUnknownFields": true},
 	}})
 	found := pruning_added.findings with input as change
 	{finding.message | some finding in found} == {"the object in v1 no longer keeps unknown fields, so existing objects lose them"}
