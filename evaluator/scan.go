@@ -13,6 +13,7 @@ import (
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/cluster"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/filter"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/pipeline"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/request"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/snapshot"
 	"github.com/crdpolicy/crdpolicy/evaluator/result"
@@ -55,12 +56,21 @@ func Scan(ctx context.Context, options Options, reach Cluster, namespace string)
 	if err != nil {
 		return nil, err
 	}
-	inputs.Supplied = scan.Definitions(ctx, inputs.Supplied)
+	guards, lacks, err := scan.Admission(ctx)
+	if err != nil {
+		return nil, err
+	}
+	definitions := scan.Definitions(ctx, inputs.Supplied)
+	inputs.Supplied = func(yield func(render.Build, error) bool) {
+		if yield(guards, nil) {
+			definitions(yield)
+		}
+	}
 	taken, err := snapshot.Take(ctx, inputs)
 	if err != nil {
 		return nil, err
 	}
-	s.Notices = append(s.Notices, notices...)
+	s.Notices = slices.Concat(s.Notices, notices, lacks)
 	run := s.NewRun()
 	for outcome, err := range pipeline.Run(ctx, s.Judge(taken), taken.Requests(ctx, request.Existing)) {
 		if err != nil {

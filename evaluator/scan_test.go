@@ -185,7 +185,7 @@ func TestScanAndCaptureOf134(t *testing.T) {
 				t.Errorf("%s is unchecked: %v", kind, !want)
 			}
 		}
-		if _, notices := c.capture(t, deployer); len(notices) != 2 || !strings.Contains(notices[0], "without its CRDs") {
+		if _, notices := c.capture(t, deployer); len(notices) != 3 || !strings.Contains(notices[0], "without its CRDs") {
 			t.Errorf("the notices of a capture are %q", notices)
 		}
 	})
@@ -256,6 +256,23 @@ func TestScanAimsAtTheReleaseThatTheClusterActsAs(t *testing.T) {
 			"status": {"desired": {"version": "4.18.7"}}}`, "kubectl", "create", "-f-")
 		expectTarget(t, testcluster.Admin, "openshift-4.19")
 	})
+}
+
+func TestScanAndCaptureUseTheClustersAdmission(t *testing.T) {
+	c := scanned{testcluster.ForTest(t, testcluster.Current, testcluster.Options{})}
+	c.kubectl(t, "create", "namespace", "shop")
+	c.kubectl(t, "create", "-f", scanFixture("guarded.yaml"))
+	c.kubectl(t, "create", "-f", scanFixture("guards.yaml"))
+	c.kubectl(t, "label", "namespace", "shop", "pod-security.kubernetes.io/enforce=baseline")
+	const security = "Deployment shop/web: admission/pod-security at spec.template.spec.hostNetwork"
+	expectScanned(t, c.scan(t, testcluster.Admin, "shop", Options{}), security+" (field manager kubectl-create)")
+
+	captured, _ := c.capture(t, testcluster.Admin)
+	report, err := Eval(t.Context(), Options{Targets: []string{captured}, Paths: []string{scanFixture("guarded.yaml")}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	expectScanned(t, report, security+" ()", "Deployment shop/web: admission/policy at spec.replicas ()")
 }
 
 func ownedBy(uid string) string {

@@ -53,10 +53,15 @@ formats:
   quota-resource:
     patterns:
       - '/|^((requests\.|limits\.)?(cpu|memory|ephemeral-storage)|requests\.storage|(requests\.)?hugepages-.*|pods|services(\.nodeports|\.loadbalancers)?|replicationcontrollers|resourcequotas|secrets|configmaps|persistentvolumeclaims)$'
-      - '^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'
+      - &qualified-name '^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'
     must: be a resource that quotas know, such as requests.cpu or pods, or have a prefix, as count/deployments.apps has
+  any-resource:
+    patterns:
+      - '/|^((requests\.|limits\.)?(cpu|memory|ephemeral-storage)|(requests\.)?(storage|hugepages-.*)|pods|services(\.nodeports|\.loadbalancers)?|replicationcontrollers|resourcequotas|secrets|configmaps|persistentvolumeclaims)$'
+      - *qualified-name
+    must: be a standard resource, such as storage, or have a prefix such as example.com/
   limit-type:
-    patterns: ['^(Pod|Container|PersistentVolumeClaim|[^/]+/[^/]+)$']
+    patterns: ['^(Pod|Container|PersistentVolumeClaim|[^/]+/[^/]+)$', *qualified-name]
     must: be Pod, Container or PersistentVolumeClaim, or have a prefix such as example.com/
 
 tables:

@@ -38,6 +38,7 @@ fields:
     derivedAttributes: {gate: DRADerivedAttributes}
   resource.DeviceConstraint:
     matchAttribute: {pointer: true, format: device-attribute}
+    distinctAttribute: {pointer: true, format: device-attribute}
   resource.DeviceToleration:
     key: {format: qualified-name}
     operator: {enum: [Equal, Exists]}

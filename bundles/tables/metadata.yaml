@@ -91,6 +91,7 @@ tables:
     - {group: networking.k8s.io}
     - {group: policy, kind: PodSecurityPolicy}
     - {group: rbac.authorization.k8s.io}
+    - {group: resource.k8s.io}
     - {group: scheduling.k8s.io}
     - {group: storage.k8s.io, kind: StorageClass}
     - {group: storage.k8s.io, since: 1.20}

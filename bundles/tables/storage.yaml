@@ -32,7 +32,9 @@ fields:
     persistentVolumeReclaimPolicy: {enum: [Delete, Recycle, Retain]}
     storageClassName: {format: dns-subdomain}
     volumeMode: *volume-mode
-    volumeAttributesClassName: {gate: VolumeAttributesClass, pointer: true, format: dns-subdomain}
+    volumeAttributesClassName:
+      - {when: VolumeAttributesClass, pointer: true, format: dns-subdomain}
+      - {since: 1.31, gate: VolumeAttributesClass}
     local: {gate: PersistentLocalVolumes, gateRefuses: true}
     csi: {gate: CSIPersistentVolume, gateRefuses: true}
     cephfs: {deprecated: {since: 1.28, advice: use the CephFS CSI driver; the plugin is gone from 1.31}}

@@ -38,15 +38,39 @@ type comparison struct {
 }
 
 // compare evaluates the probes on the releases, or on all that have a verdict.
-func compare(ctx context.Context, chosen []*probes.Probe, releases probes.Releases) ([]comparison, error) {
-	if releases == nil {
-		releases = recorded(chosen)
+func compare(ctx context.Context, chosen []*probes.Probe, releases probes.Releases) (all []comparison, err error) {
+	pairs, rest := partition(chosen, probes.Update)
+	// What admission reads would hold for the other probes too, were they one tree.
+	guarded, rest := partition(rest, probes.Admission)
+	for _, group := range [][]*probes.Probe{rest, guarded, pairs} {
+		on := recorded(group)
+		if releases != nil {
+			on = slices.DeleteFunc(on, func(minor int) bool { return !slices.Contains(releases, minor) })
+		}
+		if len(on) == 0 {
+			continue
+		}
+		compareGroup := compareCreates
+		if group[0].Is(probes.Update) {
+			compareGroup = compareUpdates
+		}
+		some, err := compareGroup(ctx, group, on)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, some...)
 	}
+	if len(all) == 0 {
+		return nil, errors.New("no verdict is recorded for these probes and releases")
+	}
+	return all, nil
+}
+
+func compareCreates(ctx context.Context, chosen []*probes.Probe, releases probes.Releases) (all []comparison, _ error) {
 	found, err := evaluate(ctx, chosen, releases)
 	if err != nil {
 		return nil, err
 	}
-	var all []comparison
 	for _, probe := range chosen {
 		for _, document := range probe.Documents {
 			for _, minor := range releases {
@@ -56,9 +80,6 @@ func compare(ctx context.Context, chosen []*probes.Probe, releases probes.Releas
 				}
 			}
 		}
-	}
-	if len(all) == 0 {
-		return nil, errors.New("no verdict is recorded for these probes and releases")
 	}
 	return all, nil
 }

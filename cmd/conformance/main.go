@@ -16,15 +16,19 @@ import (
 
 const usage = `usage: conformance record [-dir DIR] [-probes REGEXP] [-again] ASSETS...
        conformance score  [-dir DIR] [-probes REGEXP] [-on RELEASES] [-show]
+       conformance mutate [-dir DIR] [-seed N] [-count N] [-show] ASSETS
 
 record asks the kube-apiserver in each ASSETS folder about the probes that lack its verdict.
 score prints how far crdpolicy agrees with the recorded verdicts.
+mutate changes one value in copies of the probes, asks the server, and prints the score on those.
 
   -dir     the folder of probes (default testdata/conformance)
   -probes  only the probes whose name matches, such as ^builtin/pod-
   -again   also ask about the probes that have a verdict
   -on      only these releases, such as 1.21,1.29-1.34
   -show    list each disagreement
+  -seed    another seed gives other objects (default 1)
+  -count   how many objects (default 10000)
 `
 
 var errUsage = errors.New("wrong arguments")
@@ -52,13 +56,13 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	flags.SetOutput(io.Discard)
 	dir := flags.String("dir", "testdata/conformance", "")
 	again, show := flags.Bool("again", false, ""), flags.Bool("show", false, "")
+	seed, count := flags.Uint64("seed", 1, ""), flags.Int("count", 10000, "")
 	flags.TextVar(&pattern, "probes", regexp.MustCompile(""), "")
 	flags.Func("on", "", func(text string) error { return releases.UnmarshalText([]byte(text)) })
 	if err := flags.Parse(args[1:]); err != nil {
 		return fmt.Errorf("%w: %w", errUsage, err)
 	}
-	recording := args[0] == "record" && flags.NArg() > 0
-	if !recording && (args[0] != "score" || flags.NArg() > 0) {
+	if !map[string]bool{"record": flags.NArg() > 0, "score": flags.NArg() == 0, "mutate": flags.NArg() == 1}[args[0]] {
 		return errUsage
 	}
 
@@ -70,8 +74,11 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	if len(chosen) == 0 {
 		return fmt.Errorf("no probe matches %s", &pattern)
 	}
-	if !recording {
+	switch args[0] {
+	case "score":
 		return score(ctx, chosen, releases, *show, out)
+	case "mutate":
+		return mutate(ctx, flags.Arg(0), chosen, *seed, *count, *show, out)
 	}
 	for _, assets := range flags.Args() {
 		if err := record(ctx, assets, chosen, *again, out); err != nil {

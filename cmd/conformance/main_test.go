@@ -68,3 +68,19 @@ func read(t *testing.T, path string) string {
 	}
 	return string(text)
 }
+
+func TestMutantsDependOnTheSeedAlone(t *testing.T) {
+	texts := func(seed uint64) (all string) {
+		mutants, err := mutantsOf(loadCorpus(t), seed, 50)
+		if err != nil || len(mutants) != 50 {
+			t.Fatal(len(mutants), err)
+		}
+		for _, mutant := range mutants {
+			all += string(mutant.Text)
+		}
+		return all
+	}
+	if first := texts(1); first != texts(1) || first == texts(2) {
+		t.Error("one seed must give the same objects, and another seed others")
+	}
+}

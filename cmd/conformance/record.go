@@ -17,8 +17,32 @@ import (
 const lanesAtOnce = 16
 
 // record starts the server in assets, and puts its verdicts into the probes' documents.
-func record(ctx context.Context, assets string, chosen []*probes.Probe, again bool, out io.Writer) (err error) {
-	cluster, err := testcluster.Start(ctx, testcluster.Options{Assets: assets, NoAdmission: true})
+func record(ctx context.Context, assets string, chosen []*probes.Probe, again bool, out io.Writer) error {
+	guarded, others := partition(chosen, probes.Admission)
+	err := recordOn(ctx, testcluster.Options{Assets: assets, NoAdmission: true}, others, again, out)
+	if err != nil {
+		return err
+	}
+	// Without controllers no namespace gets the service account that its pods would need.
+	return recordOn(ctx, testcluster.Options{Assets: assets, Flags: []string{"--disable-admission-plugins=ServiceAccount"}}, guarded, again, out)
+}
+
+func partition(all []*probes.Probe, family probes.Family) (own, others []*probes.Probe) {
+	for _, probe := range all {
+		if probe.Is(family) {
+			own = append(own, probe)
+		} else {
+			others = append(others, probe)
+		}
+	}
+	return own, others
+}
+
+func recordOn(ctx context.Context, options testcluster.Options, chosen []*probes.Probe, again bool, out io.Writer) (err error) {
+	if len(chosen) == 0 {
+		return nil
+	}
+	cluster, err := testcluster.Start(ctx, options)
 	if err != nil {
 		return err
 	}
@@ -27,7 +51,7 @@ func record(ctx context.Context, assets string, chosen []*probes.Probe, again bo
 	if err != nil {
 		return err
 	}
-	if !again {
+	if s.assets = options.Assets; !again {
 		chosen = slices.DeleteFunc(slices.Clone(chosen), func(probe *probes.Probe) bool { return answered(probe, cluster.Minor) })
 	}
 	group, ctx := errgroup.WithContext(ctx)
@@ -65,7 +89,7 @@ func lanes(chosen []*probes.Probe) map[string][]*probes.Probe {
 	byKey := map[string][]*probes.Probe{}
 	for _, probe := range chosen {
 		key := ""
-		if len(probe.Documents) > 0 && probe.Documents[0].Family == probes.Definition {
+		if probe.Is(probes.Definition) || probe.Is(probes.Admission) || probe.Is(probes.Update) {
 			key = probe.Documents[0].Object.GetName()
 		}
 		byKey[key] = append(byKey[key], probe)
@@ -77,7 +101,12 @@ func (s *server) ask(ctx context.Context, probe *probes.Probe) error {
 	for _, document := range probe.Documents {
 		delete(document.Verdicts, s.cluster.Minor)
 	}
-	if len(probe.Documents) > 1 && probe.Documents[0].Family == probes.Definition {
+	switch {
+	case probe.Is(probes.Admission):
+		return s.askWithAdmission(ctx, probe.Documents)
+	case probe.Is(probes.Update):
+		return s.askUpdate(ctx, probe.Documents[0], probe.Documents[1])
+	case probe.Is(probes.Definition) && len(probe.Documents) > 1:
 		return s.askWithCRD(ctx, probe.Documents[0], probe.Documents[1:])
 	}
 	return s.askEach(ctx, probe.Documents, s.builtin)

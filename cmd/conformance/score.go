@@ -18,7 +18,10 @@ const tableHead = `| Probes | Releases | Not served, caught | Refused, caught | 
 var tableRows = []struct {
 	family probes.Family
 	title  string
-}{{probes.Definition, "CRDs"}, {probes.Resource, "Custom resources"}, {probes.Builtin, "Built-in objects"}}
+}{
+	{probes.Definition, "CRDs"}, {probes.Resource, "Custom resources"}, {probes.Builtin, "Built-in objects"},
+	{probes.Update, "Updates, applied both ways"}, {probes.Admission, "Admission"},
+}
 
 func score(ctx context.Context, chosen []*probes.Probe, releases probes.Releases, show bool, out io.Writer) error {
 	all, err := compare(ctx, chosen, releases)
@@ -84,7 +87,7 @@ func disagreements(all []comparison) []*disagreement {
 		if byID[id] == nil {
 			byID[id] = &disagreement{id: id}
 		}
-		byID[id].releases, byID[id].fault = slices.Compact(append(byID[id].releases, c.minor)), c.fault
+		byID[id].releases, byID[id].fault = slices.Compact(slices.Sorted(slices.Values(append(byID[id].releases, c.minor)))), c.fault
 	}
 	return slices.SortedFunc(maps.Values(byID), func(a, b *disagreement) int { return strings.Compare(a.id, b.id) })
 }

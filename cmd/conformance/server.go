@@ -28,6 +28,8 @@ type server struct {
 	cluster *testcluster.Cluster
 	client  *http.Client
 	host    string
+	// assets is the folder of the release's programs.
+	assets  string
 	builtin endpoints
 }
 

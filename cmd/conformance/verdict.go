@@ -17,6 +17,7 @@ import (
 var (
 	undecodable     = regexp.MustCompile(`ReadString|decod|unmarshal|quantit|base64`) // old servers answer these with 500
 	clusterSpecific = regexp.MustCompile(`provided IP|already allocated|failed to allocate IP|not configured on this cluster|conversion webhook`)
+	byAdmission     = regexp.MustCompile(`PodSecurity|quota|usage per|ratio per|AdmissionPolicy`)
 	preamble        = regexp.MustCompile(`^\S+ ".*?" is invalid: `)
 	quantity        = regexp.MustCompile(`\.(limits|requests|hard|capacity)\b`)
 	serverOwned     = regexp.MustCompile(`^(status|metadata\.(namespace|creationTimestamp|resourceVersion|selfLink|uid|generation|managedFields))$`)
@@ -24,7 +25,7 @@ var (
 
 func refusal(status int, message string) probes.Verdict {
 	verdict := probes.Verdict{Answer: probes.Unjudged, Message: shorten(preamble.ReplaceAllString(message, ""))}
-	judged := status == http.StatusBadRequest || status == http.StatusUnprocessableEntity ||
+	judged := status == http.StatusBadRequest || status == http.StatusForbidden && byAdmission.MatchString(message) || status == http.StatusUnprocessableEntity ||
 		status == http.StatusInternalServerError && undecodable.MatchString(message)
 	if judged && !clusterSpecific.MatchString(message) {
 		verdict.Answer = probes.Invalid

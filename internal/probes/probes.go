@@ -3,6 +3,7 @@ package probes
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -35,6 +36,9 @@ const (
 	Builtin    Family = "builtin"
 	Definition Family = "crd"
 	Resource   Family = "cr"
+	// Admission and Update are those of the sets "admission" and "updates". A probe of the latter is two documents.
+	Admission Family = "admission"
+	Update    Family = "updates"
 )
 
 // Document is one object of a probe.
@@ -78,13 +82,28 @@ func loadSet(path string) (*Set, error) {
 			return nil, fmt.Errorf("%s: %q must be a name of its own that ends in .yaml, with no folder", path, file.Name)
 		}
 		seen[file.Name] = true
-		probe := &Probe{Name: filepath.Base(stem) + "/" + file.Name, Text: file.Data}
-		if err := probe.split(); err != nil {
+		probe, err := New(filepath.Base(stem)+"/"+file.Name, file.Data)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %s:%w", path, file.Name, err)
 		}
 		set.Probes = append(set.Probes, probe)
 	}
 	return set, set.readVerdicts()
+}
+
+// New reads a probe that has no verdicts yet.
+func New(name string, text []byte) (*Probe, error) {
+	p := &Probe{Name: name, Text: text}
+	err := p.split()
+	if err == nil && p.Is(Update) && len(p.Documents) != 2 {
+		err = errors.New("1: an update is two documents, the old one and the new one")
+	}
+	return p, err
+}
+
+// Is reports whether the probe begins with a document of the family.
+func (p *Probe) Is(family Family) bool {
+	return len(p.Documents) > 0 && p.Documents[0].Family == family
 }
 
 // split reads the documents as kubectl does, and not with the parser that is on trial.
@@ -109,10 +128,12 @@ func (p *Probe) add(line int, text []byte) error {
 	if err := yaml.Unmarshal(text, &document.Object.Object); err != nil || document.Object.Object == nil {
 		return err
 	}
-	switch {
+	switch set := Family(filepath.Dir(p.Name)); {
+	case set == Admission || set == Update:
+		document.Family = set
 	case document.Object.GetKind() == "CustomResourceDefinition":
 		document.Family = Definition
-	case len(p.Documents) > 0 && p.Documents[0].Family == Definition:
+	case p.Is(Definition):
 		document.Family = Resource
 	}
 	p.Documents = append(p.Documents, document)

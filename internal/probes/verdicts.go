@@ -25,6 +25,8 @@ const (
 // Verdict is one server's answer to one document.
 type Verdict struct {
 	Answer Answer `json:"answer"`
+	// ServerSide is the answer to an update by server-side apply. Answer is then that to a client-side one.
+	ServerSide Answer `json:"serverSide,omitempty"`
 	// Dropped holds the fields that were set and not stored.
 	Dropped []string `json:"dropped,omitempty"`
 	// Emptied holds zero values that were not stored, and values stored in another form. Reporting them is optional.
@@ -35,7 +37,7 @@ type Verdict struct {
 }
 
 func (v *Verdict) sameOutcome(other *Verdict) bool {
-	return v.Answer == other.Answer && v.Deprecated == other.Deprecated &&
+	return v.Answer == other.Answer && v.ServerSide == other.ServerSide && v.Deprecated == other.Deprecated &&
 		slices.Equal(v.Dropped, other.Dropped) && slices.Equal(v.Emptied, other.Emptied)
 }
 

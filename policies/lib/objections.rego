@@ -21,7 +21,7 @@ _outcome(objection) := sprintf("%s warns of %s", [objection.source, _subject(obj
 	objection.warns
 } else := sprintf("unless %s changes that, %s refuses %s", [objection.mutator, objection.source, _subject(objection)]) if {
 	objection.mutator
-} else := sprintf("if both go to one place, %s refuses %s", [objection.source, _subject(objection)]) if {
+} else := sprintf("where it is in force, %s refuses %s", [objection.source, _subject(objection)]) if {
 	objection.apart
 } else := sprintf("%s refuses %s", [objection.source, _subject(objection)])
 

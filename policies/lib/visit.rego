@@ -88,12 +88,25 @@ _deprecated contains _fault(member, member.path, member.value) if {
 	not tree.field(member).gatedOff
 }
 
-_validated := [structure | _wrong_type == set(); some structure in tree.structures; structure.care == "validated"]
+_validated := [structure | _wrong_type == set(); some structure in tree.structures; _is_validated(structure)]
+
+_is_validated(node) if {
+	node.care == "validated"
+	not array.slice(node.path, 0, 5) in _replaced
+}
+
+# A StatefulSet's controller replaces each volume that is named like a claim template, so no server looks at it.
+_replaced contains ["spec", "template", "spec", "volumes", i] if {
+	host.object.kind == "StatefulSet"
+	some i, volume in host.object.spec.template.spec.volumes
+	some claim in host.object.spec.volumeClaimTemplates
+	volume.name == claim.metadata.name
+}
 
 _checked := [member |
 	_wrong_type == set()
 	some member in _set
-	member.care == "validated"
+	_is_validated(member)
 	not tree.field(member).gatedOff
 ]
 

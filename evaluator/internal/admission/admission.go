@@ -52,7 +52,7 @@ type Objection struct {
 	Of    string `json:"of,omitempty"`
 	// Mutator names something that may change the object first.
 	Mutator string `json:"mutator,omitempty"`
-	// Apart says that the tree leaves open whether the source and the object are applied to one place.
+	// Apart says that the tree leaves open whether the source is in force when and where the object is applied.
 	Apart bool `json:"apart,omitempty"`
 }
 

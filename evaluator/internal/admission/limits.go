@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/runtime"
 	podresources "k8s.io/component-helpers/resource"
 
@@ -69,7 +70,18 @@ func (v *review) checkPodLimits(s *subject, pod *corev1.Pod) {
 		}
 	}
 	for source, item := range v.limits(corev1.LimitTypePod) {
-		v.checkBounds(source, item, s.path("spec", "containers"), "the pod", totalsOf(pod))
+		totals := totalsOf(pod)
+		for i := 0; v.Target.Minor < 27 && i < len(pod.Spec.Containers); i++ {
+			// Until then a pod had no total for what one of its containers leaves out.
+			own := pod.Spec.Containers[i].Resources
+			maps.DeleteFunc(totals.Requests, func(name corev1.ResourceName, _ resource.Quantity) bool {
+				return !slices.Contains(namesIn(own.Requests), name)
+			})
+			maps.DeleteFunc(totals.Limits, func(name corev1.ResourceName, _ resource.Quantity) bool {
+				return !slices.Contains(namesIn(own.Limits), name)
+			})
+		}
+		v.checkBounds(source, item, s.path("spec", "containers"), "the pod", totals)
 	}
 }
 

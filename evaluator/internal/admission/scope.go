@@ -50,6 +50,10 @@ func areAlternatives(a, b *manifest.Document) bool {
 // mayBeApart reports whether a loose file's object need not hold for the request's: because the file has several
 // editions of one object, or because it names no namespace and the two files are not applied as one folder.
 func (v *review) mayBeApart(source *manifest.Document) bool {
+	// Every tool creates CRDs before the policies that come with them.
+	if source != nil && v.Old == nil && v.Object.Text("kind") == "CustomResourceDefinition" && v.Index.IsOfTree(source) {
+		return true
+	}
 	if source == nil || v.Cluster != "" || source.Build != "" || !v.Index.IsOfTree(source) {
 		return false
 	}

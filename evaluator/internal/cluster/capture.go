@@ -45,6 +45,7 @@ func (c *Cluster) Capture(ctx context.Context) (target.Cluster, error) {
 		read func() error
 	}{
 		{"its CRDs", func() (err error) { captured.CRDs, err = c.definitions(ctx, listable(versions)); return err }},
+		{"its Namespaces, limits and admission policies", func() (err error) { captured.Admission, err = c.admission(ctx, listable(versions), ""); return err }},
 		{"its feature gates, so they count as the release's defaults", func() (err error) { captured.Gates, err = c.gates(ctx); return err }},
 		{"its version of OpenShift", func() (err error) { captured.OpenShift, err = c.OpenShift(ctx); return err }},
 	} {

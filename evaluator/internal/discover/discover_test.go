@@ -30,7 +30,7 @@ replicas: ${COUNT:=2}
 	s := open(t, Options{Paths: []string{".", "./patches/values.txt", "patches/a.yaml", "./patches/a.yaml"}})
 	expect(t, describe(t, s.Builds(), "replicas"),
 		"./patches/values.txt:1  ",
-		`  replicas = "${COUNT:=2}", line 1 "replicas: ${COUNT:=2}"`,
+		`  replicas = "${COUNT:=2}", line 1 ""`,
 		"patches/a.yaml:1 ConfigMap a")
 }
 

@@ -22,7 +22,7 @@ func (g *gatekeeper) cut(f *family, rules []*engine.Rule) (map[string]json.RawMe
 	}
 
 	small := *g.target
-	small.CRDs = nil
+	small.CRDs, small.Admission = nil, nil
 	if f.name != general && !g.readOtherAPIs(rules) {
 		small.APIs = apisOf(g.target, f.kinds)
 	}

@@ -100,7 +100,7 @@ func (c *catalog) subjectOf(stored *Target) (subject, error) {
 	if err != nil {
 		return subject{}, err
 	}
-	s := subject{name: stored.Name, vendor: stored.Vendor, kubernetes: version{release: release}, crds: stored.CRDs, notices: stored.Notices}
+	s := subject{name: stored.Name, vendor: stored.Vendor, kubernetes: version{release: release}, crds: stored.CRDs, admission: stored.Admission, notices: stored.Notices}
 	if stored.Patch != nil {
 		s.kubernetes.patch, s.kubernetes.exact = *stored.Patch, true
 	}

@@ -25,9 +25,9 @@ type Cluster struct {
 	// Resources are those of discovery, without subresources. The kinds that CRDs define may be among them.
 	Resources []Resource
 	// Gates holds the feature gates whose state is known. The others have their defaults.
-	Gates   map[string]bool
-	CRDs    []json.RawMessage
-	Notices []string
+	Gates           map[string]bool
+	CRDs, Admission []json.RawMessage
+	Notices         []string
 }
 
 // Resource is one kind that a cluster serves.
@@ -46,7 +46,7 @@ func FromCluster(cluster Cluster, options Options) (*Target, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := subject{gates: cluster.Gates, crds: cluster.CRDs, notices: cluster.Notices}
+	s := subject{gates: cluster.Gates, crds: cluster.CRDs, admission: cluster.Admission, notices: cluster.Notices}
 	if s.kubernetes, err = parseReportedVersion(cluster.Version); err != nil {
 		return nil, fmt.Errorf("the cluster's version: %w", err)
 	}

@@ -26,11 +26,11 @@ type subject struct {
 	defaultGates map[string]bool
 
 	// The rest is known only of a captured cluster or a built bundle, and replaces what the history says.
-	served  map[openapi.Kind]openapi.Resource
-	types   openapi.Types
-	gates   map[string]bool
-	crds    []json.RawMessage
-	notices []string
+	served          map[openapi.Kind]openapi.Resource
+	types           openapi.Types
+	gates           map[string]bool
+	crds, admission []json.RawMessage
+	notices         []string
 }
 
 func (c *catalog) cut(s subject, settings *settings) (*Target, error) {
@@ -77,6 +77,7 @@ func (s *subject) describe() *Target {
 		ClientVersion: s.client.String(),
 		OpenShift:     s.openShift.String(),
 		CRDs:          s.crds,
+		Admission:     s.admission,
 		Notices:       slices.Clone(s.notices),
 	}
 	if s.kubernetes.exact {

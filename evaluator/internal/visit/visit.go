@@ -8,6 +8,7 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
 )
 
@@ -41,7 +42,7 @@ func (v *Visitor) Visit(object ast.Object, api *target.API) *Result {
 	case api.Type != "":
 		root = api.Type
 	}
-	w := walk{Visitor: v, path: make([]*ast.Term, 0, 16)}
+	w := walk{Visitor: v, root: object, path: make([]*ast.Term, 0, 16)}
 	w.structure(ast.NewTerm(object), root, validated)
 	if slices.ContainsFunc(w.Faults, func(f Fault) bool { return f.Cause == wrongType }) {
 		w.Nodes = nil
@@ -56,6 +57,7 @@ const validated = ""
 type walk struct {
 	*Visitor
 	Result
+	root ast.Object
 	path []*ast.Term
 }
 
@@ -74,6 +76,9 @@ func (w *walk) structure(term *ast.Term, typeName, care string) *ast.Term {
 	object, isObject := term.Value.(ast.Object)
 	if !isObject {
 		object = ast.NewObject() // a null in a list
+	}
+	if care == validated && len(w.path) == 5 && typ.Family == "core.Volume" && w.isReplaced(object) {
+		care = target.Decoded
 	}
 	stored := edits{}
 	object.Foreach(func(key, value *ast.Term) {
@@ -96,6 +101,16 @@ func (w *walk) structure(term *ast.Term, typeName, care string) *ast.Term {
 	}
 	w.Nodes = append(w.Nodes, Node{Family: typ.Family, Value: object, path: slices.Clone(w.path)})
 	return term
+}
+
+// isReplaced reports whether a volume of the template is named like one of a StatefulSet's claim templates.
+func (w *walk) isReplaced(volume ast.Object) bool {
+	claims, _ := manifest.ValueAt(w.root, "spec", "volumeClaimTemplates").(*ast.Array)
+	name := manifest.ValueAt(volume, "name")
+	return claims != nil && name != nil && manifest.ValueAt(w.root, "kind") == ast.String("StatefulSet") && claims.Until(func(claim *ast.Term) bool {
+		other := manifest.ValueAt(claim.Value, "metadata", "name")
+		return other != nil && other.Compare(name) == 0
+	})
 }
 
 // field visits one field, and returns what the server stores of it, or nil.

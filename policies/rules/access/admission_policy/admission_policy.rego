@@ -10,6 +10,7 @@
 #     - admissionregistration.MutatingAdmissionPolicySpec
 #     - admissionregistration.ValidatingAdmissionPolicyBindingSpec
 #     - admissionregistration.ParamRef
+#     - admissionregistration.NamedRuleWithOperations
 #   example:
 #     target: k8s-1.34
 #     diff: |2
@@ -47,6 +48,11 @@ findings contains shape.fault(path, ["validationActions"], "Deny and Warn cannot
 findings contains shape.fault(path, ["validationActions", i], "this action is already listed", "remove it") if {
 	some [path, binding] in visit.nodes["admissionregistration.ValidatingAdmissionPolicyBindingSpec"]
 	some i in shape.repeats(binding.validationActions)
+}
+
+findings contains shape.fault(path, ["resourceNames", i], "this name is already listed", "remove it") if {
+	some [path, rule] in visit.nodes["admissionregistration.NamedRuleWithOperations"]
+	some i in shape.repeats(rule.resourceNames)
 }
 
 findings contains shape.exactly_one(path, reference, "paramRef", ["name", "selector"]) if {

@@ -61,12 +61,12 @@ findings contains shape.fault(path, [], "a limit for claims needs storage in min
 
 findings contains shape.fault(path, [key, name], message, sprintf("it must %s", [format.must])) if {
 	some [path, item] in visit.nodes["core.LimitRangeItem"]
-	item.type in {"Pod", "Container"}
-	format := host.target.formats["container-resource"]
+	[syntax, noun] := _resources_of(item.type)
+	format := host.target.formats[syntax]
 	some key, amounts in object.remove(item, ["type"])
 	some name in object.keys(amounts)
 	not values.has_format(name, format)
-	message := sprintf("%s is no resource of a container", [words.quote(name)])
+	message := sprintf("%s is no %s", [words.quote(name), noun])
 }
 
 findings contains shape.fault(path, ["defaultRequest", name], message, "make them equal") if {
@@ -78,6 +78,10 @@ findings contains shape.fault(path, ["defaultRequest", name], message, "make the
 	quantity.amount(request) < quantity.amount(defaults[name])
 	message := sprintf("%s cannot be overcommitted, so its defaultRequest must equal its default, or else its max", [name])
 }
+
+_resources_of(type) := ["container-resource", "resource of a container"] if {
+	type in {"Pod", "Container"}
+} else := ["any-resource", "resource"]
 
 _ascending := ["min", "defaultRequest", "default", "max"]
 

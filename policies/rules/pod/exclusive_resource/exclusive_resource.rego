@@ -5,7 +5,10 @@
 #   resources come in whole numbers.
 # custom:
 #   effect: rejected
-#   triggers: ['core.ContainerResources.limits~/|^hugepages', 'core.ContainerResources.requests~/|^hugepages']
+#   triggers:
+#     - core.ContainerResources.limits~/|^hugepages
+#     - core.ContainerResources.requests~/|^hugepages
+#     - core.PodSpec.overhead
 #   example:
 #     target: k8s-1.34
 #     diff: |2
@@ -43,6 +46,12 @@ findings contains finding if {
 	some name, amount in resources[side]
 	_extended(name)
 	finding := object.union(_extended_fault(name, amount), {"path": array.concat(path, [side, name])})
+}
+
+findings contains object.union(_extended_fault(name, amount), {"path": array.concat(path, ["overhead", name])}) if {
+	some [path, pod] in visit.nodes["core.PodSpec"]
+	some name, amount in pod.overhead
+	_extended(name)
 }
 
 _extended(name) if {

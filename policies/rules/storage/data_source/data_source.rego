@@ -33,7 +33,7 @@ findings contains shape.fault(path, ["apiGroup"], _needs_a_group, "set it") if {
 	some [path, source] in visit.nodes["core.VolumeDataSourceRef"]
 	source.kind != "PersistentVolumeClaim"
 	not shape.given(source, "apiGroup")
-	not shape.given(source, "namespace")
+	not _dropped(path, source)
 }
 
 # Only a claim of its own has the faulty source dropped before it is validated.
@@ -48,6 +48,12 @@ findings contains shape.fault(path, ["dataSource"], "dataSource and dataSourceRe
 	some [path, claim] in visit.nodes["core.PersistentVolumeClaimSpec"]
 	not claim.dataSourceRef.namespace
 	_identity(claim.dataSource) != _identity(claim.dataSourceRef)
+}
+
+# A claim loses a source in another namespace, and a template is validated as it is written.
+_dropped(path, source) if {
+	count(path) == 2
+	shape.given(source, "namespace")
 }
 
 _kept(["", "PersistentVolumeClaim"])
