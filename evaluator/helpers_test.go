@@ -41,3 +41,10 @@ func reasonsOf(report *result.Report) string {
 	}
 	return reasons.String()
 }
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}

@@ -13,7 +13,11 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-var update = flag.Bool("update", false, "rewrite the expected output in the scripts")
+var (
+	update = flag.Bool("update", false, "rewrite the expected output in the scripts")
+	seed   = flag.Uint64("seed", 1, "the seed of the property tests")
+	rounds = flag.Int("rounds", 40, "how many inputs each property test tries")
+)
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"crdpolicy": main})

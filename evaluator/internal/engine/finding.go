@@ -47,10 +47,15 @@ func (c *Catalog) appendFindings(findings []request.Finding, answer *ast.Term, a
 		at := locate(document, finding.Steps, get("problem"))
 		finding.File, finding.Line, finding.Column = cmp.Or(at.File, document.File), at.Line, at.Column
 		finding.Excerpt, finding.Comments = at.Text, at.Comments
-		for _, said := range []*string{&finding.Message, &finding.Fix, &finding.Excerpt, &finding.Path} {
+		path := finding.Path
+		for _, said := range []*string{&finding.Message, &finding.Fix, &finding.Excerpt, &finding.Path, &finding.Subject} {
 			if *said = document.Redact(*said); asked.Old != nil {
 				*said = asked.Old.Redact(*said)
 			}
+		}
+		if finding.Path != path {
+			// Otherwise a report would name the finding by its last step, which is the secret.
+			finding.Subject = finding.Path
 		}
 		findings = append(findings, finding)
 	}

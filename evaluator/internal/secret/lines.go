@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"bytes"
 	"math"
 	"regexp"
 	"slices"
@@ -46,8 +47,12 @@ func LinesOfUnparsed(text []byte) LineSet {
 		has("HelmRelease"), has("HelmChart"), has("Application"), has("Kustomization"), has("Component"), has("kind: Template"):
 		return allLines()
 	}
-	return nil
+	// What stands above the object's first word may be the end of another, cut off by a stray separator.
+	above := text[:objectStart().FindIndex(text)[0]]
+	return LineSet{{math.MinInt, bytes.Count(above, []byte("\n"))}}
 }
+
+var objectStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`apiVersion|kind`) })
 
 var topLevelData = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*data:`) })
 

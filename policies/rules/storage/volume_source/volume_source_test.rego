@@ -17,6 +17,11 @@ test_local if _paths("core.PersistentVolumeSpec", {"local": {}}) == {["nodeAffin
 
 test_attributes_class if {
 	_paths("core.PersistentVolumeSpec", {"nfs": {}, "volumeAttributesClassName": "a"}) == {["volumeAttributesClassName"]}
+		with input.target.gates.VolumeAttributesClass as true
+}
+
+test_attributes_class_is_not_validated_without_its_gate if {
+	_paths("core.PersistentVolumeSpec", {"nfs": {}, "volumeAttributesClassName": "a"}) == set()
 }
 
 test_recycled_root if {
