@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	jsoniter "github.com/json-iterator/go"
 )
 
 const format = 1
@@ -31,13 +33,13 @@ func (*APIs) recordDepth() int       { return 3 }
 func (*Gates) recordDepth() int      { return 2 }
 func (*Lifecycles) recordDepth() int { return 2 }
 
-// Read decodes the named file into file.
+// Read decodes the named file into file. Every run does, so it uses the quicker decoder that Kubernetes links anyway.
 func Read(fsys fs.FS, name string, file File) error {
 	data, err := fs.ReadFile(fsys, name)
 	if err != nil {
 		return err
 	}
-	if err := json.Unmarshal(data, file); err != nil {
+	if err := jsoniter.Unmarshal(data, file); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	if found := file.header().Format; found != format {

@@ -97,16 +97,19 @@ func (f *file) scan(ctx context.Context, texts *store, options *Options) error {
 	head := heads.Get().(*bytes.Buffer)
 	defer heads.Put(head)
 	head.Reset()
-	decoded := manifest.Decode(stored)
-	if _, err := head.ReadFrom(io.LimitReader(decoded, sectionSize)); err != nil {
+	if _, err := head.ReadFrom(io.LimitReader(stored, sectionSize)); err != nil {
 		return fmt.Errorf("read %s: %w", f.path, err)
 	}
 	if f.once || head.Len() == sectionSize {
-		return f.cut(ctx, io.MultiReader(head, decoded), texts, options)
+		return f.cut(ctx, manifest.Decode(io.MultiReader(head, stored)), texts, options)
 	}
-	if f.look(head.Bytes()) {
+	content, err := manifest.DecodeBytes(head.Bytes())
+	if err != nil {
+		return fmt.Errorf("read %s: %w", f.path, err)
+	}
+	if f.look(content) {
 		again := func() ([]byte, error) { return f.read(options.Files) }
-		f.sections = []section{newSection(1, head.Bytes(), texts.hold(head.Bytes(), again), options)}
+		f.sections = []section{newSection(1, content, texts.hold(content, again), options)}
 	}
 	return nil
 }
@@ -171,7 +174,13 @@ func (f *file) read(files *workspace.Workspace) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = opened.Close() }()
-	return io.ReadAll(manifest.Decode(opened))
+	stored := heads.Get().(*bytes.Buffer)
+	defer heads.Put(stored)
+	stored.Reset()
+	if _, err := stored.ReadFrom(opened); err != nil {
+		return nil, err
+	}
+	return manifest.DecodeBytes(stored.Bytes())
 }
 
 // documentsWith parses the sections that hold the words, for a planner that looks for a few objects.

@@ -52,8 +52,7 @@ func (s *Tree) load(f *file, part section, skip func([]byte) bool) (output rende
 	if skip == nil {
 		parse(part.line, content)
 	} else {
-		// A reader of bytes gives no error.
-		for chunk := range manifest.Split(bytes.NewReader(content)) {
+		for chunk := range manifest.Chunks(content, 1) {
 			if !skip(chunk.Text) {
 				parse(part.line+chunk.Line-1, chunk.Text)
 			}

@@ -1,7 +1,6 @@
 package discover
 
 import (
-	"bytes"
 	"sync/atomic"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/spool"
@@ -21,6 +20,5 @@ func (s *store) hold(content []byte, readAgain spool.Text) spool.Text {
 	if s.readAhead.Add(int64(len(content))) > readAheadBudget {
 		return readAgain
 	}
-	held := bytes.Clone(content)
-	return func() ([]byte, error) { return held, nil }
+	return func() ([]byte, error) { return content, nil }
 }

@@ -65,6 +65,9 @@ func (c *Catalog) checkTriggers(rule *Rule) error {
 				known = append(known, builtIn.Triggers...)
 			}
 		default:
+			if target.IsKubernetesStructure(name) {
+				continue
+			}
 			known = target.Structures()
 		}
 		if !slices.Contains(known, name) {

@@ -3,6 +3,7 @@ package engine
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -29,13 +30,13 @@ type Options struct {
 type Engine struct {
 	Catalog *Catalog
 
-	options   Options
-	mode      mode
-	triggers  triggers
-	entries   []*ast.Term
-	views     sync.Map // *target.Target to *view
-	times     []ruleClock
-	headStart sync.Once
+	options Options
+	// mode is that of the built-in rules. A team's own are compiled at the start, and interpreted.
+	mode     mode
+	triggers triggers
+	entries  []*ast.Term
+	views    sync.Map // *target.Target to *view
+	times    []ruleClock
 
 	program      atomic.Pointer[program]
 	compiling    sync.Mutex
@@ -50,10 +51,11 @@ const partialCompilations = 6
 
 // New makes an engine of the built-in rules and those in options.Policies. A mistake in the latter is an error here.
 func New(options Options) (*Engine, error) {
-	catalog, err := Builtin()
+	builtIn, err := Builtin()
 	if err != nil {
 		return nil, err
 	}
+	catalog := builtIn
 	for _, folder := range options.Policies {
 		if catalog, err = catalog.withCustom(folder); err != nil {
 			return nil, err
@@ -66,7 +68,7 @@ func New(options Options) (*Engine, error) {
 		})
 	}
 	e := &Engine{Catalog: catalog, options: options, mode: planned, times: make([]ruleClock, len(catalog.Rules))}
-	if options.Portable || len(options.Policies) > 0 {
+	if options.Portable {
 		e.mode = interpreted
 	}
 	if e.triggers, err = newTriggers(catalog.Rules); err != nil {
@@ -83,9 +85,14 @@ func New(options Options) (*Engine, error) {
 		))
 	}
 	e.program.Store(catalog.emptyProgram())
-	if len(options.Policies) > 0 {
-		_, err = e.programWith(catalog.everyRule())
+	own := slices.DeleteFunc(catalog.everyRule(), func(rule int) bool { return builtIn.packages[catalog.Rules[rule].Package] != nil })
+	if len(own) == 0 {
+		return e, nil
 	}
+	// A library that no rule uses must compile too.
+	libraries := slices.DeleteFunc(slices.Sorted(maps.Keys(catalog.packages)), func(name string) bool { return builtIn.packages[name] != nil })
+	p, err := catalog.compile(e.program.Load(), own, interpreted, libraries...)
+	e.program.Store(p)
 	return e, err
 }
 
@@ -106,7 +113,7 @@ func (e *Engine) programWith(rules []int) (*program, error) {
 		return old, nil
 	}
 	if e.compilations++; e.compilations > partialCompilations {
-		missing = e.Catalog.everyRule()
+		missing = slices.DeleteFunc(e.Catalog.everyRule(), old.has)
 	}
 	p, err := e.Catalog.compile(old, missing, e.mode)
 	if err == nil {
@@ -121,8 +128,6 @@ func (e *Engine) viewOf(t *target.Target) *view {
 		entry, _ = e.views.LoadOrStore(t, newView(t, len(e.Catalog.Rules)))
 	}
 	v, _ := entry.(*view)
-	// While one core compiles the first rules, another makes the largest part of the target. Whoever needs it gets its error.
-	e.headStart.Do(func() { go func() { _, _ = v.parts["types"]() }() })
 	return v
 }
 

@@ -1,12 +1,14 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"github.com/open-policy-agent/opa/v1/ast"
 
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/request"
 	"github.com/crdpolicy/crdpolicy/evaluator/result"
 )
@@ -54,22 +56,34 @@ func (r *Rule) Entry() Entry {
 	return Entry{ID: r.ID, Category: category, Name: name, Effect: r.Effect, Severity: r.Severity}
 }
 
+// metadata reads the values of a block, and keeps the first that has the wrong type.
 type metadata struct {
-	Title       string `yaml:"title"`
-	Description string `yaml:"description"`
-	Custom      struct {
-		Effect      result.Effect       `yaml:"effect"`
-		Severity    result.Severity     `yaml:"severity"`
-		Needs       string              `yaml:"needs"`
-		Triggers    []string            `yaml:"triggers"`
-		Operations  []request.Operation `yaml:"operations"`
-		Undecodable bool                `yaml:"undecodable"`
-		Example     struct {
-			Target string `yaml:"target"`
-			Diff   string `yaml:"diff"`
-			Before string `yaml:"before"`
-		} `yaml:"example"`
-	} `yaml:"custom"`
+	block *manifest.Document
+	wrong []string
+}
+
+func valueOf[T ast.Value](m *metadata, keys ...string) T {
+	value := manifest.ValueAt(m.block.Object, keys...)
+	typed, fits := value.(T)
+	if !fits && value != nil && value != (ast.Null{}) && m.wrong == nil {
+		m.wrong = keys
+	}
+	return typed
+}
+
+func (m *metadata) text(keys ...string) string {
+	// A release such as 1.34 needs no quotes.
+	if number, isNumber := manifest.ValueAt(m.block.Object, keys...).(ast.Number); isNumber {
+		return string(number)
+	}
+	return string(valueOf[ast.String](m, keys...))
+}
+
+func textsOf[T ~string](m *metadata, keys ...string) (texts []T) {
+	if list := valueOf[*ast.Array](m, keys...); list != nil {
+		list.Foreach(func(item *ast.Term) { texts = append(texts, T(text(item))) })
+	}
+	return texts
 }
 
 // readRule reads the METADATA above a rule's package. OPA could, but only by parsing all of every rule at start-up.
@@ -78,51 +92,53 @@ func readRule(module Module) (*Rule, error) {
 	fail := func(format string, args ...any) (*Rule, error) {
 		return nil, fmt.Errorf("%s:%d: %w", module.File, line, fmt.Errorf(format, args...))
 	}
-	var meta metadata
-	if err := yaml.Unmarshal([]byte(block), &meta); err != nil {
-		return fail("METADATA: %w", err)
+	meta := &metadata{block: &manifest.Document{}}
+	for _, meta.block = range manifest.Parse(module.File, 1, []byte(block)) {
+		if problems := meta.block.Problems; len(problems) > 0 {
+			return fail("METADATA: line %d: %s", problems[0].At.Line, problems[0].Detail)
+		}
 	}
-	custom := meta.Custom
 	steps := strings.Split(strings.TrimPrefix(module.Package, rulePrefix), ".")
-	if custom.Severity == "" {
-		custom.Severity = defaultSeverity(custom.Effect)
-	}
-	if len(custom.Operations) == 0 {
-		custom.Operations = defaultOperations
-	}
-	switch {
-	case slices.ContainsFunc(custom.Operations, func(o request.Operation) bool { return !slices.Contains(allOperations, o) }):
-		return fail("METADATA: custom.operations are among %v, not %v", allOperations, custom.Operations)
-	case len(steps) != 2:
-		return fail("a rule's package is %sCATEGORY.NAME, not %s", rulePrefix, module.Package)
-	case meta.Title == "":
-		return fail("a rule needs a METADATA block with a title above its package")
-	case !slices.Contains([]string{"", NeedsFacts, NeedsDocuments}, custom.Needs):
-		return fail("METADATA: custom.needs is %s or %s, not %q", NeedsFacts, NeedsDocuments, custom.Needs)
-	}
-	if err := checkGrade(custom.Effect, custom.Severity); err != nil {
-		return fail("METADATA: custom.%w", err)
-	}
-	return &Rule{
+	example, effect := meta.text("custom", "example", "diff"), result.Effect(meta.text("custom", "effect"))
+	rule := &Rule{
 		Package:     module.Package,
-		Triggers:    custom.Triggers,
-		Operations:  custom.Operations,
-		Undecodable: custom.Undecodable,
+		Triggers:    textsOf[string](meta, "custom", "triggers"),
+		Operations:  textsOf[request.Operation](meta, "custom", "operations"),
+		Undecodable: bool(valueOf[ast.Boolean](meta, "custom", "undecodable")),
 		Rule: result.Rule{
 			ID:          strings.ReplaceAll(strings.Join(steps, "/"), "_", "-"),
-			Title:       meta.Title,
-			Description: strings.TrimSpace(meta.Description),
-			Effect:      custom.Effect,
-			Severity:    custom.Severity,
-			Needs:       custom.Needs,
+			Title:       meta.text("title"),
+			Description: strings.TrimSpace(meta.text("description")),
+			Effect:      effect,
+			Severity:    cmp.Or(result.Severity(meta.text("custom", "severity")), defaultSeverity(effect)),
+			Needs:       meta.text("custom", "needs"),
 			Example: result.Example{
-				Target:  custom.Example.Target,
-				Failing: sideOf(custom.Example.Diff, '-'),
-				Mended:  sideOf(custom.Example.Diff, '+'),
-				Before:  custom.Example.Before,
+				Target:  meta.text("custom", "example", "target"),
+				Failing: sideOf(example, '-'),
+				Mended:  sideOf(example, '+'),
+				Before:  meta.text("custom", "example", "before"),
 			},
 		},
-	}, nil
+	}
+	if len(rule.Operations) == 0 {
+		rule.Operations = defaultOperations
+	}
+	switch {
+	case meta.wrong != nil:
+		return fail("METADATA: %s has the wrong type", strings.Join(meta.wrong, "."))
+	case slices.ContainsFunc(rule.Operations, func(o request.Operation) bool { return !slices.Contains(allOperations, o) }):
+		return fail("METADATA: custom.operations are among %v, not %v", allOperations, rule.Operations)
+	case len(steps) != 2:
+		return fail("a rule's package is %sCATEGORY.NAME, not %s", rulePrefix, module.Package)
+	case rule.Title == "":
+		return fail("a rule needs a METADATA block with a title above its package")
+	case !slices.Contains([]string{"", NeedsFacts, NeedsDocuments}, rule.Needs):
+		return fail("METADATA: custom.needs is %s or %s, not %q", NeedsFacts, NeedsDocuments, rule.Needs)
+	}
+	if err := checkGrade(rule.Effect, rule.Severity); err != nil {
+		return fail("METADATA: custom.%w", err)
+	}
+	return rule, nil
 }
 
 // metadataBlock gives the YAML of the first block, on the lines that it has in the file, and where it starts.

@@ -61,8 +61,8 @@ func (c *Catalog) everyRule() []int {
 }
 
 // compile gives a new program, with the rules added to those of the old one.
-func (c *Catalog) compile(old *program, rules []int, in mode) (*program, error) {
-	names := []string{RouterPackage}
+func (c *Catalog) compile(old *program, rules []int, in mode, libraries ...string) (*program, error) {
+	names := append([]string{RouterPackage}, libraries...)
 	for _, rule := range rules {
 		names = append(names, c.Rules[rule].Package)
 	}

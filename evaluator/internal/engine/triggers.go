@@ -2,7 +2,7 @@ package engine
 
 import (
 	"fmt"
-	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,19 +42,20 @@ func splitTest(written string) (name string, test func(ast.Value) bool, err erro
 		limit, err := strconv.Atoi(written[at+1:])
 		return written[:at], func(value ast.Value) bool { return textSize(value) > limit }, err
 	}
-	pattern, err := regexp.Compile(written[at+1:])
+	pattern := written[at+1:]
+	_, err = syntax.Parse(pattern, syntax.Perl)
 	return written[:at], func(value ast.Value) bool { return matches(pattern, value) }, err
 }
 
 // matches tries a string, the keys of a map, or any other value as Rego writes it.
-func matches(pattern *regexp.Regexp, value ast.Value) bool {
+func matches(pattern string, value ast.Value) bool {
 	switch value := value.(type) {
 	case ast.String:
-		return pattern.MatchString(string(value))
+		return visit.Matches(pattern, string(value))
 	case ast.Object:
-		return value.Until(func(key, _ *ast.Term) bool { return pattern.MatchString(text(key)) })
+		return value.Until(func(key, _ *ast.Term) bool { return visit.Matches(pattern, text(key)) })
 	default:
-		return pattern.MatchString(value.String())
+		return visit.Matches(pattern, value.String())
 	}
 }
 

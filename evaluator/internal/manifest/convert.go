@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"hash/maphash"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -192,7 +193,7 @@ func (c *converter) text(text string) *ast.Term {
 	}
 	slot := &c.recent[maphash.String(c.seed, text)%uint64(len(c.recent))]
 	if *slot == nil || string((*slot).Value.(ast.String)) != text {
-		*slot = ast.StringTerm(text)
+		*slot = ast.StringTerm(strings.Clone(text)) // It may be a part of the whole document.
 	}
 	return *slot
 }

@@ -119,6 +119,12 @@ func (d *Document) Text(keys ...string) string {
 	return string(text)
 }
 
+// Looking up a key that OPA knows allocates nothing.
+func init() {
+	ast.InternStringTerm(strings.Fields(`apiVersion kind metadata name namespace labels annotations spec items status target facts visit
+		operation method method_stated keeps_copy old object rules nodes faults path type field value create update client server`)...)
+}
+
 // ValueAt gives the value under the keys, or nil if there is none.
 func ValueAt(value ast.Value, keys ...string) ast.Value {
 	for _, key := range keys {

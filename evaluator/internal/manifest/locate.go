@@ -17,7 +17,18 @@ func (l fixedLocator) Locate(Path) Position {
 // nodeLocator finds paths below the node of one object.
 type nodeLocator struct {
 	text *text
+	// root is nil for the text's only value.
 	root *yaml.Node
+}
+
+func (l *nodeLocator) node() *yaml.Node {
+	if l.root != nil {
+		return l.root
+	}
+	if roots := l.text.nodes(); len(roots) > 0 {
+		return roots[0]
+	}
+	return &yaml.Node{Line: 1}
 }
 
 // entry is a key of a map with its value.
@@ -25,7 +36,7 @@ type entry struct{ key, value *yaml.Node }
 
 func (l *nodeLocator) Locate(path Path) Position {
 	// A value that an alias or a merge key brings is placed where it is written.
-	shown, node := l.root, l.root
+	shown, node := l.node(), l.node()
 	comments := slices.Clone(l.text.comments(shown.Line))
 	for _, step := range path {
 		next := l.text.child(node, step)

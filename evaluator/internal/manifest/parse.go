@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -25,7 +26,7 @@ func Read(file string, r io.Reader) ([]*Document, error) {
 // Templates give their items, and empty documents give nothing. The documents keep the text, so it must not change.
 func Parse(file string, firstLine int, text []byte) []*Document {
 	var documents []*Document
-	for chunk := range chunks(text, firstLine) {
+	for chunk := range Chunks(text, firstLine) {
 		documents = append(documents, parseChunk(file, chunk)...)
 	}
 	return documents
@@ -40,6 +41,9 @@ type fault struct {
 
 func parseChunk(file string, chunk Chunk) []*Document {
 	t := newText(file, chunk)
+	if document := t.quickDocument(); document != nil {
+		return []*Document{document}
+	}
 	roots, failure := t.parse()
 	t.roots, t.broken = roots, failure != nil
 
@@ -51,6 +55,31 @@ func parseChunk(file string, chunk Chunk) []*Document {
 		documents = append(documents, t.unreadable(failure))
 	}
 	return documents
+}
+
+// quickDocument gives the one plain object that most texts are, or nil. Its nodes are parsed only if a position is needed.
+func (t *text) quickDocument() *Document {
+	if t.separator != nil && !isBlank(t.separator[3:]) {
+		return nil
+	}
+	object, line := readQuickly(t.body)
+	if object == nil {
+		return nil
+	}
+	d := &Document{File: t.file, Line: t.bodyLine + line - 1, Object: object, Locator: &nodeLocator{text: t}, text: t}
+	if kind := d.Text("kind"); strings.HasSuffix(kind, "List") || kind == "Template" {
+		return nil
+	}
+	t.isQuick = true
+	return d
+}
+
+// nodes gives the parsed values.
+func (t *text) nodes() []*yaml.Node {
+	if t.isQuick {
+		t.nodesOnce.Do(func() { t.roots, _ = t.parseYAML() }) // It takes all that the quick reader takes.
+	}
+	return t.roots
 }
 
 // parse gives the values of the text, up to the first fault. Only a stream of JSON has several.

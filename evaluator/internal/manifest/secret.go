@@ -9,7 +9,7 @@ import (
 // secretLines gives the lines that are never shown, by the parser's numbers.
 func (t *text) secretLines() secret.LineSet {
 	t.secretOnce.Do(func() {
-		if t.secret = secret.Lines(t.roots...); t.broken {
+		if t.secret = secret.Lines(t.nodes()...); t.broken {
 			t.secret = append(t.secret, secret.LinesOfUnparsed(t.body)...)
 		}
 	})
@@ -19,7 +19,7 @@ func (t *text) secretLines() secret.LineSet {
 // SecretLines gives the numbers of the lines of a decoded file that may show a secret.
 func SecretLines(file []byte) map[int]bool {
 	numbers := map[int]bool{}
-	for chunk := range chunks(file, 1) {
+	for chunk := range Chunks(file, 1) {
 		t := newText("", chunk)
 		roots, failure := t.parse()
 		t.roots, t.broken = roots, failure != nil

@@ -14,8 +14,16 @@ import (
 
 // Decode turns a file's bytes into UTF-8 without a byte-order mark, as kubectl does.
 func Decode(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	return transform.NewReader(r, decoder())
 }
+
+// DecodeBytes is Decode for a file that is in memory already.
+func DecodeBytes(stored []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(decoder(), stored)
+	return text, err
+}
+
+func decoder() transform.Transformer { return unicode.BOMOverride(unicode.UTF8.NewDecoder()) }
 
 // Chunk is the text of one document, from its "---" line on. Parse takes one chunk, or several neighbours joined.
 type Chunk struct {
@@ -83,8 +91,8 @@ func Split(r io.Reader) iter.Seq2[Chunk, error] {
 	}
 }
 
-// chunks is Split for text that is in memory already. It copies nothing.
-func chunks(text []byte, firstLine int) iter.Seq[Chunk] {
+// Chunks is Split for text that is in memory already. It copies nothing.
+func Chunks(text []byte, firstLine int) iter.Seq[Chunk] {
 	return func(yield func(Chunk) bool) {
 		var cuts boundaries
 		start, startLine, offset, number := 0, firstLine, 0, firstLine

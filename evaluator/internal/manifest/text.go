@@ -24,6 +24,9 @@ type text struct {
 
 	roots          []*yaml.Node
 	isJSON, broken bool
+	// isQuick says that roots is filled by nodesOnce.
+	isQuick   bool
+	nodesOnce sync.Once
 
 	linesOnce sync.Once
 	lines     []lineStart
@@ -79,7 +82,7 @@ func (d *Document) Source() (Source, bool) {
 	}
 	t := locator.text
 	offset := int(t.chunk.Offset) + len(t.chunk.Text) - len(t.body)
-	return Source{Text: t.body, Offset: offset, JSON: t.isJSON, Roots: t.roots, Object: locator.root}, true
+	return Source{Text: t.body, Offset: offset, JSON: t.isJSON, Roots: t.nodes(), Object: locator.node()}, true
 }
 
 // HeadComments gives the comments before the content of Raw, such as Helm's "# Source: chart/templates/a.yaml".
@@ -104,6 +107,9 @@ var manifestKey = sync.OnceValue(func() *regexp.Regexp {
 // MentionsManifest reports whether a text, which need not parse, has the key apiVersion or kind outside comment lines.
 func MentionsManifest(text []byte) bool {
 	for line := range bytes.Lines(text) {
+		if bytes.HasPrefix(line, []byte("apiVersion:")) {
+			return true
+		}
 		mentions := bytes.Contains(line, []byte("piVersion")) || bytes.Contains(line, []byte("kind"))
 		if mentions && !isBlank(line) && manifestKey().Match(line) {
 			return true

@@ -65,8 +65,7 @@ func ParseWalked(file string, firstLine int, text []byte) Output {
 	}
 	if hasVariables || !parsed(output.Documents) {
 		output.Documents = nil
-		// A reader of bytes gives no error.
-		for chunk := range manifest.Split(bytes.NewReader(text)) {
+		for chunk := range manifest.Chunks(text, 1) {
 			output.parseChunk(file, firstLine+chunk.Line-1, chunk.Text)
 		}
 	}

@@ -11,6 +11,10 @@ var (
 	userInfo = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(\w://)([^\s/@:]+|[^\s/:]*:(?:[^\s/]*|\d*[^\d\s/]\S*))@`)
 	})
+	// One that holds spaces cannot be told from words after a port, so it must not begin like a port.
+	spacedPassword = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(\w://)[^\s/@:\[]+:(?:[^\d\n/@][^\n/@]*)? [^\n/@]*@`)
+	})
 	query     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\w://[^\s?"']+\?[^\s"'<>]+`) })
 	parameter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[?&][^&=]+=[^&]+`) })
 )
@@ -21,6 +25,7 @@ func URLs(text string) string {
 	if !strings.Contains(text, "://") {
 		return text
 	}
+	text = spacedPassword().ReplaceAllString(text, "${1}"+Masked+"@")
 	text = userInfo().ReplaceAllStringFunc(text, func(match string) string {
 		scheme, user, _ := strings.Cut(match, "://")
 		if user == "git@" {

@@ -137,6 +137,18 @@ var Structures = sync.OnceValue(func() (names []string) {
 	return slices.Compact(append(names, c.family(AnyObject)))
 })
 
+// IsKubernetesStructure is a quick test for most of what Structures lists.
+func IsKubernetesStructure(name string) bool {
+	c, err := embedded()
+	steps := strings.Split(name, ".")
+	if err != nil || len(steps) < 2 || len(steps) > 3 {
+		return false
+	}
+	typeName := steps[0] + ".v1." + steps[1]
+	fields := c.kubernetes.Types[typeName]
+	return fields != nil && c.family(typeName) == steps[0]+"."+steps[1] && (len(steps) == 2 || fields[steps[2]] != nil)
+}
+
 // contexts gives the families that a row's "as" names.
 func (c *catalog) contexts() map[string]bool {
 	contexts := map[string]bool{}

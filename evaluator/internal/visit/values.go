@@ -3,6 +3,7 @@ package visit
 import (
 	"cmp"
 	"encoding/base64"
+	"hash/maphash"
 	"math"
 	"math/big"
 	"regexp"
@@ -10,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -54,9 +56,9 @@ func stringFits(value, typ string) bool {
 		_, err := base64.StdEncoding.DecodeString(value)
 		return err == nil
 	case target.Quantity:
-		return strings.TrimSpace(value) != "" && matches(quantityPattern, value)
+		return strings.TrimSpace(value) != "" && Matches(quantityPattern, value)
 	case target.Time:
-		return matches(timePattern, value)
+		return Matches(timePattern, value)
 	}
 	return false
 }
@@ -118,7 +120,7 @@ func hasFormat(value string, syntax target.Format) bool {
 		rest = rest[:max(slash, 0)]
 	}
 	for _, pattern := range syntax.Patterns {
-		if !matches(pattern, value) {
+		if !Matches(pattern, value) {
 			return false
 		}
 	}
@@ -128,15 +130,36 @@ func hasFormat(value string, syntax target.Format) bool {
 // compiled maps each pattern met so far to its *regexp.Regexp, or to nil if it does not compile.
 var compiled sync.Map
 
-// matches is Rego's regex.match, under which nothing matches a pattern that does not compile.
-func matches(pattern, value string) bool {
+// answer is that of one pattern for one text.
+type answer struct {
+	pattern, value string
+	matches        bool
+}
+
+// answers holds the latest, since names, labels and quantities recur from one object to the next.
+var (
+	answers [1 << 13]atomic.Pointer[answer]
+	seed    = maphash.MakeSeed()
+)
+
+// Matches is Rego's regex.match, under which nothing matches a pattern that does not compile.
+func Matches(pattern, value string) bool {
+	const longestKept = 128
+	slot := &answers[(maphash.String(seed, value)+uint64(len(pattern))*97)%uint64(len(answers))]
+	if known := slot.Load(); known != nil && known.value == value && known.pattern == pattern {
+		return known.matches
+	}
 	entry, known := compiled.Load(pattern)
 	if !known {
 		entry, _ = regexp.Compile(pattern)
 		compiled.Store(pattern, entry)
 	}
 	expression, _ := entry.(*regexp.Regexp)
-	return expression != nil && expression.MatchString(value)
+	matches := expression != nil && expression.MatchString(value)
+	if len(value) <= longestKept {
+		slot.Store(&answer{pattern, strings.Clone(value), matches})
+	}
+	return matches
 }
 
 func isNull(term *ast.Term) bool {

@@ -2,7 +2,7 @@ version: 1
 targets: [k8s-1.21, k8s-1.34]
 clientVersion: "1.30"
 featureGates: {ProcMountType: true}
-runtimeConfig: {batch/v1beta1: false}
+runtimeConfig: {batch/v1: true}
 paths: [deploy, chart]
 ignore: ["**/*.example.yaml"]
 crds: [crds]

@@ -18,8 +18,7 @@ func checkAliases(content []byte) error {
 		return nil
 	}
 	count := aliasCount{sizes: map[*yaml.Node]int{}}
-	// A reader of bytes gives no error.
-	for chunk := range manifest.Split(bytes.NewReader(content)) {
+	for chunk := range manifest.Chunks(content, 1) {
 		var document yaml.Node
 		if yaml.Unmarshal(chunk.Text, &document) == nil {
 			count.size(&document)
