@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/discover"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/index"
@@ -66,6 +67,9 @@ func (c *Checker) Diff(ctx context.Context, before, after string, objects ...str
 
 	s := c.begin(Input{Paths: append([]string{old.path, current.path}, objects...), Stdin: c.options.Stdin})
 	defer c.end(s, &err)
+	if old.path == current.path {
+		s.Reading.Shared = &sync.Map{}
+	}
 	previous, err := old.take(ctx, s, current, nil)
 	if err != nil {
 		return nil, err

@@ -15,6 +15,7 @@ type command struct {
 	args, env []string
 	// stdin names a file.
 	stdin string
+	dir   string
 	// repeat, if set, makes one run of that many processes in turn.
 	repeat int
 }
@@ -59,7 +60,7 @@ func (c command) run(into *timing) error {
 	var stdout, stderr bytes.Buffer
 	process := exec.Command(c.args[0], c.args[1:]...)
 	process.Env, process.Stdout, process.Stderr = append(os.Environ(), c.env...), &stdout, &stderr
-	if c.stdin != "" {
+	if process.Dir = c.dir; c.stdin != "" {
 		file, err := os.Open(c.stdin)
 		if err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 )
 
 const separator = string(filepath.Separator)
@@ -49,4 +50,20 @@ func (w *Workspace) Repository(path string) string {
 		path = parent
 	}
 	return path
+}
+
+// briefDisk is the disk for one build, which asks for the same real paths again and again.
+type briefDisk struct {
+	disk
+	real sync.Map
+}
+
+func (d *briefDisk) RealPath(path string) string {
+	known, isKnown := d.real.Load(path)
+	if !isKnown {
+		known = d.disk.RealPath(path)
+		d.real.Store(path, known)
+	}
+	resolved, _ := known.(string)
+	return resolved
 }

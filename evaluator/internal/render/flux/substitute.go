@@ -1,7 +1,6 @@
 package flux
 
 import (
-	"bytes"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
@@ -120,9 +119,11 @@ func (e *editor) rewrite(text []byte) ([]byte, error) {
 	}
 	const optOut = kustomizeGroup + "/substitute"
 	v := e.variables
-	if (len(v.values) > 0 || v.mayHaveMore || v.always) && bytes.Contains(text, []byte("$")) &&
+	if (len(v.values) > 0 || v.mayHaveMore || v.always) && hasExpression(string(text)) &&
 		object.GetLabels()[optOut] != "disabled" && object.GetAnnotations()[optOut] != "disabled" {
-		if err := v.substitute(text, &object.Object); err != nil {
+		if filled, isSimple := v.substituteWords(object.Object); isSimple {
+			object.Object, _ = filled.(map[string]any)
+		} else if err := v.substitute(text, &object.Object); err != nil {
 			return nil, err
 		}
 	}
@@ -139,6 +140,52 @@ func (e *editor) rewrite(text []byte) ([]byte, error) {
 	return edited, err
 }
 
+func (v variables) valueOf(name string) (string, bool) {
+	value, isKnown := v.values[name]
+	if !isKnown && v.mayHaveMore {
+		value = "${" + name + "}"
+	}
+	return value, true
+}
+
+// hasExpression reports whether substitution may change a text.
+func hasExpression(text string) bool {
+	return strings.Contains(text, "${") || strings.Contains(text, "$$")
+}
+
+// word matches a text that YAML writes bare and on one line, and reads as a string unless it is a boolean or null.
+var word = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z$/][\w${}./@=:-]*[\w}/]$`) })
+
+// substituteWords spares the way through YAML where each text with a variable is a word, before and after.
+func (v variables) substituteWords(value any) (filled any, isSimple bool) {
+	switch value := value.(type) {
+	case string:
+		if !hasExpression(value) {
+			return value, true
+		}
+		text, err := envsubst.Eval(value, v.valueOf)
+		isTyped := slices.Contains([]string{"true", "false", "yes", "no", "on", "off", "null"}, strings.ToLower(text))
+		return text, err == nil && !isTyped && word().MatchString(value) && word().MatchString(text)
+	case []any:
+		items := make([]any, len(value))
+		for i, item := range value {
+			if items[i], isSimple = v.substituteWords(item); !isSimple {
+				return nil, false
+			}
+		}
+		return items, true
+	case map[string]any:
+		fields := make(map[string]any, len(value))
+		for key, field := range value {
+			if fields[key], isSimple = v.substituteWords(field); !isSimple || hasExpression(key) {
+				return nil, false
+			}
+		}
+		return fields, true
+	}
+	return value, true
+}
+
 // substitute fills in the YAML text of an object, so that "replicas: ${COUNT}" becomes a number. A variable that a
 // Secret out of sight may set stays a placeholder, whatever its default.
 func (v variables) substitute(text []byte, into *map[string]any) error {
@@ -146,13 +193,7 @@ func (v variables) substitute(text []byte, into *map[string]any) error {
 	if err != nil {
 		return errors.New("Flux cannot write it as YAML") //nolint:staticcheck // Flux is a name.
 	}
-	filled, err := envsubst.Eval(string(written), func(name string) (string, bool) {
-		value, isKnown := v.values[name]
-		if !isKnown && v.mayHaveMore {
-			value = "${" + name + "}"
-		}
-		return value, true
-	})
+	filled, err := envsubst.Eval(string(written), v.valueOf)
 	if err != nil {
 		return fmt.Errorf("substituting its variables fails: %s; write $${ for a ${ that is not Flux's", secret.Message(err.Error(), "bad substitution missing closing brace unable to parse variable name within function default"))
 	}

@@ -3,6 +3,8 @@ package kustomize
 import (
 	"bytes"
 	"fmt"
+	"regexp"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 
@@ -12,9 +14,12 @@ import (
 // mostAliased bounds the values that aliases may add to a file.
 const mostAliased = 250_000
 
+// alias matches more than aliases, but neither the stars of a schedule nor a quoted one.
+var alias = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|[^"'\w.])\*[\w-]`) })
+
 // checkAliases refuses the YAML whose aliases kustomize would write out until memory or the stack ran out.
 func checkAliases(content []byte) error {
-	if !bytes.Contains(content, []byte("&")) || !bytes.Contains(content, []byte("*")) {
+	if !bytes.Contains(content, []byte("&")) || !bytes.Contains(content, []byte("*")) || !alias().Match(content) {
 		return nil
 	}
 	count := aliasCount{sizes: map[*yaml.Node]int{}}

@@ -1,11 +1,11 @@
 package kustomize
 
 import (
-	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"sync"
 
@@ -32,6 +32,8 @@ type Job struct {
 	Cluster helm.Cluster
 	// Inline holds the contents of the Amendment's generated resources, if they are no files.
 	Inline [][]byte
+	// IsShared asks for built.Observed.
+	IsShared bool
 }
 
 // Build does a Job once. It is safe for concurrent use.
@@ -50,23 +52,27 @@ type built struct {
 	Failure   *remark
 	IsStopped bool
 	// Unbuilt holds the real paths of the resource files that are checked as they stand, since their build failed.
-	Unbuilt []string
+	Unbuilt  []string
+	Observed workspace.Observations
 }
 
 type object struct {
 	// Text is JSON.
 	Text []byte
-	// File is the real path of the file that the object came from, or of the kustomization that generated it.
-	File      string
-	Generated bool
+	From origin
 }
 
 var task = worker.Define("kustomize", func(ctx context.Context, host worker.Host, job Job) built {
+	observations := func() workspace.Observations { return nil }
+	if job.IsShared {
+		host.Files, observations = host.Files.Observed()
+	}
 	root := host.Files.RealPath(job.Dir)
 	outcome, ok := attempt(ctx, host, job, root)
 	if !ok && job.Inline == nil {
 		salvage(ctx, host, job, &outcome, job.Root(host.Files), map[string]bool{root: true})
 	}
+	outcome.Observed = observations()
 	return outcome
 })
 
@@ -76,11 +82,24 @@ func (b *Build) run(ctx context.Context) (*built, error) {
 	if b.built != nil {
 		return b.built, nil
 	}
-	outcome, err := task.Run(ctx, b.Host, b.Job)
+	job := b.Job
+	var key string
+	if job.IsShared = b.Host.Shared != nil; job.IsShared {
+		text, _ := json.Marshal(job) // It holds only text and numbers.
+		key = fmt.Sprintf("kustomize %x", sha256.Sum256(text))
+		known, _ := b.Host.Shared.Load(key)
+		if other, isKnown := known.(*built); isKnown && b.Host.Files.Repeats(other.Observed) {
+			b.built = other
+			return other, nil
+		}
+	}
+	outcome, err := task.Run(ctx, b.Host, job)
 	if stopped, isStopped := errors.AsType[*worker.StoppedError](err); isStopped {
 		outcome = built{Failure: &remark{File: b.Root(b.Host.Files).File, Text: stopped.Error()}, IsStopped: true}
 	} else if err != nil {
 		return nil, err
+	} else if job.IsShared {
+		b.Host.Shared.Store(key, &outcome)
 	}
 	b.built = &outcome
 	return b.built, nil
@@ -88,11 +107,16 @@ func (b *Build) run(ctx context.Context) (*built, error) {
 
 // attempt forgives more with each try, but only where something was left out.
 func attempt(ctx context.Context, host worker.Host, job Job, root string) (outcome built, ok bool) {
-	for allowed := strict; ; allowed++ {
+	for allowed, asksOrigins := strict, false; ; {
 		g := newGuard(ctx, host, job, root, allowed)
+		g.asksOrigins = asksOrigins
 		objects, err := g.objects()
 		if g.hasOpenAPI {
 			openapi.ResetOpenAPI() // Its state is global.
+		}
+		if errors.Is(err, errOriginInDoubt) {
+			asksOrigins = true
+			continue
 		}
 		outcome = built{Objects: objects, Omissions: g.omissions}
 		if err == nil {
@@ -108,8 +132,11 @@ func attempt(ctx context.Context, host worker.Host, job Job, root string) (outco
 			outcome.Omissions = append(outcome.Omissions, failure)
 			return outcome, false
 		}
+		allowed++
 	}
 }
+
+var errOriginInDoubt = errors.New("it is not known where an object came from")
 
 // salvage gathers what can be checked of a kustomization that does not build: its bases, and its files unpatched.
 func salvage(ctx context.Context, host worker.Host, job Job, outcome *built, k *Kustomization, seen map[string]bool) {
@@ -184,16 +211,11 @@ func (g *guard) objects() ([]object, error) {
 const release = "v5.8.1"
 
 func (g *guard) object(r *resource.Resource) (o object, err error) {
-	o.File, o.Generated = filepath.Join(g.root, "kustomization.yaml"), true
-	// A patch may have replaced the annotation that holds the origin.
-	if origin, _ := r.GetOrigin(); origin != nil {
-		o.File, o.Generated = cmp.Or(origin.Path, origin.ConfiguredIn), origin.Path == ""
-		o.File = g.host.Files.RealPath(filepath.Join(g.root, o.File))
-		if chart, isInflated := g.inflated[o.File]; isInflated && chart.kustomization != "" {
-			o.File, o.Generated = chart.kustomization, true
-		}
+	var isCertain bool
+	if o.From, isCertain = g.originOf(r); !isCertain {
+		return o, errOriginInDoubt
 	}
-	if !slices.Contains(g.buildMetadata, types.OriginAnnotations) {
+	if g.asksOrigins && !slices.Contains(g.buildMetadata, types.OriginAnnotations) {
 		err = r.SetOrigin(nil)
 	}
 	if labels := r.GetLabels(); err == nil && slices.Contains(g.buildMetadata, types.ManagedByLabelOption) {

@@ -48,6 +48,9 @@ type guard struct {
 	omissions     []remark
 	mistake       *remark
 	hasOpenAPI    bool
+	// listed holds, by kind, the objects that the build starts from. asksOrigins has kustomize say where each came from.
+	listed      map[string][]*listed
+	asksOrigins bool
 }
 
 // leeway is how much a build forgives, once the objects that its steps aim at may have been left out.
@@ -70,6 +73,7 @@ func newGuard(ctx context.Context, host worker.Host, job Job, root string, allow
 	g := &guard{
 		FileSystem: filesys.MakeFsInMemory(), ctx: ctx, host: host, job: job, root: root, leeway: allowed,
 		folders: []string{job.Repository, root}, inflated: map[string]inflatedChart{}, namespaces: map[string]string{},
+		listed: map[string][]*listed{},
 	}
 	for i, text := range job.Inline {
 		g.inflated[filepath.Join(root, inlineName(i))], g.read = inflatedChart{text: text}, append(g.read, text)
@@ -149,8 +153,15 @@ func (g *guard) rewrite(k *Kustomization) ([]byte, error) {
 	}
 	g.loosen(k)
 	g.hasOpenAPI = g.hasOpenAPI || len(spec.OpenAPI) > 0
-	if !slices.Contains(spec.BuildMetadata, types.OriginAnnotations) {
+	if len(g.nested) == 0 {
+		g.list(k)
+	}
+	if g.asksOrigins && !slices.Contains(spec.BuildMetadata, types.OriginAnnotations) {
 		spec.BuildMetadata = append(spec.BuildMetadata, types.OriginAnnotations)
+	}
+	if spec.CheckEmpty() != nil {
+		// Kustomize would refuse what is empty only because something was left out, or a tool forgives it.
+		spec.MetaData = &types.ObjectMeta{Name: "empty"}
 	}
 	return json.Marshal(spec)
 }

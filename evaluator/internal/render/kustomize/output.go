@@ -4,7 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
@@ -29,8 +29,8 @@ type assembly struct {
 	Use
 	build *Build
 	root  string
-	// originals holds the objects of each file as its author wrote them, by kind.
-	originals map[string]map[string][]*manifest.Document
+	// originals holds the objects of each file as its author wrote them. They are read when a position is needed.
+	originals map[string]func() []*manifest.Document
 }
 
 // Output builds the folder once, and gives its objects on each call.
@@ -39,7 +39,7 @@ func (b *Build) Output(ctx context.Context, use Use) (render.Output, error) {
 	if err != nil {
 		return render.Output{}, err
 	}
-	a := &assembly{Use: use, build: b, root: b.Host.Files.RealPath(b.Dir), originals: map[string]map[string][]*manifest.Document{}}
+	a := &assembly{Use: use, build: b, root: b.Host.Files.RealPath(b.Dir), originals: map[string]func() []*manifest.Document{}}
 	for _, o := range outcome.Objects {
 		a.addObject(o)
 	}
@@ -89,12 +89,9 @@ func (a *assembly) addObject(o object) {
 	if failure == nil && a.Use.Skip != nil && a.Use.Skip(text) {
 		return
 	}
-	for _, d := range manifest.Parse(a.name(o.File), 1, text) {
-		d.Walked, d.Line, d.Locator = true, 0, nil
-		if o.Generated {
-			d.Line = a.lineOfGenerator(o.File, d)
-		} else if original := a.original(o.File, d); original != nil && d.Object != nil {
-			d.Line, d.Locator = original.Line, &originalLocator{built: d, original: original}
+	for _, d := range manifest.Parse(a.name(o.From.File), 1, text) {
+		if d.Walked, d.Line, d.Locator = true, o.From.Line, nil; !o.From.Generated && d.Line > 0 && d.Object != nil {
+			d.Locator = &originalLocator{built: d, original: a.original(o.From, d)}
 		}
 		for i := range d.Problems {
 			d.Problems[i].At = manifest.Position{Line: d.Line}
@@ -130,66 +127,40 @@ func isFaulty(d *manifest.Document) bool {
 	return len(d.Problems) > 0 || d.Text("kind") == ""
 }
 
-// original finds a built object in its file, where it may lack a prefix, a suffix and a namespace.
-func (a *assembly) original(file string, d *manifest.Document) *manifest.Document {
-	if a.originals[file] == nil {
-		a.originals[file] = map[string][]*manifest.Document{}
-		content, _ := render.ReadFile(a.build.Host.Files, file)
-		for _, written := range manifest.Parse(d.File, 1, content) {
-			kind := written.Text("kind")
-			a.originals[file][kind] = append(a.originals[file][kind], written)
+// original gives a built object as it is written.
+func (a *assembly) original(from origin, d *manifest.Document) func() *manifest.Document {
+	files, name, kind := a.build.Host.Files, d.File, d.Text("kind")
+	if a.originals[from.File] == nil {
+		a.originals[from.File] = sync.OnceValue(func() []*manifest.Document {
+			content, _ := render.ReadFile(files, from.File) // Without it, a finding has only the object's line.
+			return manifest.Parse(name, 1, content)
+		})
+	}
+	written := a.originals[from.File]
+	return func() *manifest.Document {
+		all := written()
+		at, _ := slices.BinarySearchFunc(all, from.Line, func(d *manifest.Document, line int) int { return d.Line - line })
+		for ; at < len(all) && all[at].Line == from.Line; at++ {
+			if all[at].Text("kind") == kind {
+				return all[at]
+			}
 		}
+		return &manifest.Document{Line: from.Line}
 	}
-	candidates, object := a.originals[file][d.Text("kind")], d.Identity()
-	if len(candidates) == 1 {
-		return candidates[0]
-	}
-	var best *manifest.Document
-	bestScore := 0
-	for _, candidate := range candidates {
-		name := candidate.Text("metadata", "name")
-		score := 2 * len(name)
-		if candidate.Text("metadata", "namespace") == object.Namespace {
-			score++
-		}
-		if score > bestScore && strings.Contains(object.Name, name) {
-			best, bestScore = candidate, score
-		}
-	}
-	return best
-}
-
-func (a *assembly) lineOfGenerator(file string, d *manifest.Document) (line int) {
-	k := Read(a.build.Host.Files, filepath.Dir(file))
-	if k == nil || k.File != file {
-		return 0
-	}
-	var names []string
-	for _, generator := range k.spec.ConfigMapGenerator {
-		names = append(names, generator.Name)
-	}
-	for _, generator := range k.spec.SecretGenerator {
-		names = append(names, generator.Name)
-	}
-	longest := ""
-	for _, name := range names {
-		if len(name) > len(longest) && strings.Contains(d.Text("metadata", "name"), name) {
-			longest, line = name, render.LineOf(k.text, "name: "+name)
-		}
-	}
-	return line
 }
 
 // originalLocator finds a value of a built object in the text of the resource, which patches may have rearranged.
 type originalLocator struct {
-	built, original *manifest.Document
+	built    *manifest.Document
+	original func() *manifest.Document
 }
 
 // Locate shows no line of text for a value that the build brought or changed: it would not be the one at fault.
 func (l *originalLocator) Locate(path manifest.Path) manifest.Position {
 	var written manifest.Path
+	original := l.original()
 	for i, step := range path {
-		if holder := l.original.Get(written); holder != nil {
+		if holder := original.Get(written); holder != nil {
 			if items, isList := holder.Value.(*ast.Array); isList {
 				if step = indexIn(items, l.built.Get(path[:i+1]), step, l.built.Get(path[:i])); step == nil {
 					break
@@ -198,8 +169,8 @@ func (l *originalLocator) Locate(path manifest.Path) manifest.Position {
 		}
 		written = append(written, step)
 	}
-	at := l.original.Locate(written)
-	if before, after := l.original.Get(written), l.built.Get(path); after != nil &&
+	at := original.Locate(written)
+	if before, after := original.Get(written), l.built.Get(path); after != nil &&
 		(before == nil || len(written) < len(path) || ast.IsScalar(after.Value) && !after.Equal(before)) {
 		at.Text = ""
 	}

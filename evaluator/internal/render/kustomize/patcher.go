@@ -51,11 +51,11 @@ func (p *Patcher) Patch(ctx context.Context, documents []*manifest.Document, ame
 		documents = kept
 		for _, o := range outcome.Objects {
 			var at int
-			_, _ = fmt.Sscanf(filepath.Base(o.File), inlineFormat, &at) // A patch that replaces all annotations loses the origin.
+			_, _ = fmt.Sscanf(filepath.Base(o.From.File), inlineFormat, &at) // A patch that replaces all annotations loses the origin.
 			for _, d := range manifest.Parse(given[at].File, 1, o.Text) {
 				original := given[at]
 				d.Line, d.Rendered, d.Delivery, d.Problems = original.Line, true, original.Delivery, original.Problems
-				d.Locator, documents = &originalLocator{built: d.With(d.Object), original: original}, append(documents, d)
+				d.Locator, documents = &originalLocator{built: d.With(d.Object), original: func() *manifest.Document { return original }}, append(documents, d)
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -28,6 +29,8 @@ type Host struct {
 	Sources render.Sources
 	// Timeout is DefaultTimeout unless set.
 	Timeout time.Duration
+	// Shared, if set, holds builds that the other side of a change may use again, where their files are the same.
+	Shared *sync.Map
 	// Built, if set, is called after each build.
 	Built func()
 }
