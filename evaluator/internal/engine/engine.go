@@ -36,6 +36,7 @@ type Engine struct {
 	triggers triggers
 	entries  []*ast.Term
 	views    sync.Map // *target.Target to *view
+	common   common
 	times    []ruleClock
 
 	program      atomic.Pointer[program]
@@ -68,7 +69,7 @@ func New(options Options) (*Engine, error) {
 		})
 	}
 	e := &Engine{Catalog: catalog, options: options, mode: planned, times: make([]ruleClock, len(catalog.Rules))}
-	if options.Portable {
+	if e.common.inputs = map[int][][]*ast.Term{}; options.Portable {
 		e.mode = interpreted
 	}
 	if e.triggers, err = newTriggers(catalog.Rules); err != nil {
@@ -125,7 +126,7 @@ func (e *Engine) programWith(rules []int) (*program, error) {
 func (e *Engine) viewOf(t *target.Target) *view {
 	entry, known := e.views.Load(t)
 	if !known {
-		entry, _ = e.views.LoadOrStore(t, newView(t, len(e.Catalog.Rules)))
+		entry, _ = e.views.LoadOrStore(t, newView(t, len(e.Catalog.Rules), &e.common))
 	}
 	v, _ := entry.(*view)
 	return v

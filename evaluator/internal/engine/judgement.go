@@ -21,6 +21,10 @@ type Judgement struct {
 	engine   *Engine
 	document *manifest.Document
 	earlier  []*circumstances
+	// visited is the last visit, which holds for the target of visitor, and byVisit the rules that it triggers.
+	visited *visit.Result
+	visitor *visit.Visitor
+	byVisit []int
 	// schemas is the last visit to a CRD's schemas, which were those under schemaRoots.
 	schemas     *visit.Schemas
 	schemaRoots []visit.Node
@@ -74,7 +78,7 @@ func (j *Judgement) evaluate(ctx context.Context, asked request.Request, facts a
 	}
 	now := j.under(asked, visited, facts)
 	rules = slices.DeleteFunc(rules, func(rule int) bool {
-		return slices.ContainsFunc(now.silent, func(s silence) bool { return s.rule == rule && v.agrees(s.on, rule) })
+		return slices.ContainsFunc(now.silent, func(s silence) bool { return s.rule == rule && v.classes[rule] == s.on.classes[rule] })
 	})
 	if len(rules) == 0 {
 		return nil, nil
@@ -113,10 +117,13 @@ func (j *Judgement) choose(t *target.Target, v *view, facts ast.Object) ([]int, 
 		return e.Catalog.everyRule(), &visit.Result{}
 	}
 	api := t.APIs[document.Text("apiVersion")][document.Text("kind")]
-	visited := v.visitor.Visit(document.Object, api)
-	j.visitSchemas(visited.SchemaRoots())
-	rules := append(e.triggers.forObject(document, api, visited), e.triggers.forFacts(facts)...)
-	return distinct(append(rules, e.triggers.forSchemas(j.schemas)...)), visited
+	if j.visited == nil || !v.visitor.Repeats(j.visitor, j.visited, api) {
+		j.visited = v.visitor.Visit(document.Object, api)
+		j.visitSchemas(j.visited.SchemaRoots())
+		j.byVisit = distinct(append(e.triggers.forObject(document, j.visited), e.triggers.forSchemas(j.schemas)...))
+	}
+	j.visitor = v.visitor
+	return distinct(slices.Concat(j.byVisit, e.triggers.forAPI(api), e.triggers.forFacts(facts))), j.visited
 }
 
 func (j *Judgement) visitSchemas(roots []visit.Node) {
@@ -128,7 +135,7 @@ func (j *Judgement) visitSchemas(roots []visit.Node) {
 func (j *Judgement) under(asked request.Request, visited *visit.Result, facts ast.Object) *circumstances {
 	asked.Target = nil
 	for _, known := range slices.Backward(j.earlier) {
-		if known.asked == asked && known.visited.Same(visited) && known.facts.Compare(facts) == 0 {
+		if known.asked == asked && known.visited.Same(visited) && (known.facts == facts || known.facts.Compare(facts) == 0) {
 			return known
 		}
 	}

@@ -96,6 +96,9 @@ func newTriggers(rules []*Rule) (triggers, error) {
 }
 
 func (t triggers) forFacts(facts ast.Object) []int {
+	if facts.Len() == 0 {
+		return nil
+	}
 	var rules []int
 	for _, key := range facts.Keys() {
 		rules = append(rules, t.named[trigger{"facts", text(key)}]...)
@@ -112,21 +115,23 @@ func (t triggers) forSchemas(schemas *visit.Schemas) (rules []int) {
 	return rules
 }
 
-func (t triggers) forObject(document *manifest.Document, api *target.API, visited *visit.Result) []int {
+func (t triggers) forAPI(api *target.API) []int {
+	switch {
+	case api == nil:
+		return t.named[trigger{"api", "unlisted"}]
+	case api.State == target.Served && api.Deprecated != "":
+		return slices.Concat(t.named[trigger{"api", string(api.State)}], t.named[trigger{"api", "deprecated"}])
+	}
+	return t.named[trigger{"api", string(api.State)}]
+}
+
+func (t triggers) forObject(document *manifest.Document, visited *visit.Result) []int {
 	rules := append(make([]int, 0, 32), t.always...)
 	fire := func(sort, name string) { rules = append(rules, t.named[trigger{sort, name}]...) }
 
 	fire("kind", document.Text("kind"))
 	if document.Text("metadata", "name") == "" {
 		fire("object", "unnamed")
-	}
-	if api == nil {
-		fire("api", "unlisted")
-	} else {
-		fire("api", string(api.State))
-		if api.State == target.Served && api.Deprecated != "" {
-			fire("api", "deprecated")
-		}
 	}
 	for _, fault := range visited.Faults {
 		fire("fault", fault.Cause)

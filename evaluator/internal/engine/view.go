@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
@@ -23,20 +24,64 @@ type view struct {
 	// term holds the parts that the prepared rules read.
 	term     *ast.Term
 	prepared []bool
-	// inputs holds, for each prepared rule, the values in the target that can decide whether it finds anything.
-	inputs [][]*ast.Term
+	// classes has a number for each prepared rule. Targets that are alike in all that the rule tests have the same.
+	classes []int
+	common  *common
+}
+
+// common is what the views of one engine share.
+type common struct {
+	mutex sync.Mutex
+	// inputs holds, by rule and class, the values in a target that can decide whether the rule finds anything.
+	inputs map[int][][]*ast.Term
+	// types holds each type as a Rego value, by its JSON. Most are the same in many releases.
+	types sync.Map
+}
+
+func (c *common) classOf(rule int, inputs []*ast.Term) int {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	class := slices.IndexFunc(c.inputs[rule], func(other []*ast.Term) bool {
+		return slices.EqualFunc(inputs, other, func(a, b *ast.Term) bool {
+			// A hash is at hand for big values, and spares comparing those that differ.
+			return a == b || a != nil && b != nil && a.Hash() == b.Hash() && a.Equal(b)
+		})
+	})
+	if class < 0 {
+		class, c.inputs[rule] = len(c.inputs[rule]), append(c.inputs[rule], inputs)
+	}
+	return class
+}
+
+func (c *common) typesTerm(types map[string]*target.Type) (*ast.Term, error) {
+	all := ast.NewObjectWithCapacity(len(types))
+	for name, typ := range types {
+		text, err := json.Marshal(typ)
+		known, isKnown := c.types.Load(string(text))
+		if !isKnown && err == nil {
+			known, err = jsonTerm(json.RawMessage(text))
+			c.types.Store(string(text), known)
+		}
+		term, _ := known.(*ast.Term)
+		if err != nil {
+			return nil, err
+		}
+		all.Insert(ast.StringTerm(name), term)
+	}
+	return ast.NewTerm(all), nil
 }
 
 // wordsOnly are the parts of a target that rules put in messages and never test.
 var wordsOnly = []string{"title", "client"}
 
-func newView(t *target.Target, rules int) *view {
+func newView(t *target.Target, rules int, shared *common) *view {
 	v := &view{
 		visitor:  visit.New(t),
 		parts:    map[string]func() (*ast.Term, error){},
 		term:     ast.ObjectTerm(),
 		prepared: make([]bool, rules),
-		inputs:   make([][]*ast.Term, rules),
+		classes:  make([]int, rules),
+		common:   shared,
 	}
 	for field, value := range reflect.ValueOf(*t).Fields() {
 		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
@@ -44,6 +89,7 @@ func newView(t *target.Target, rules int) *view {
 			v.parts[name] = sync.OnceValues(func() (*ast.Term, error) { return jsonTerm(value.Interface()) })
 		}
 	}
+	v.parts["types"] = sync.OnceValues(func() (*ast.Term, error) { return shared.typesTerm(t.Types) })
 	return v
 }
 
@@ -62,15 +108,16 @@ func (v *view) prepare(p *program, rules []int) (*ast.Term, error) {
 		if v.prepared[rule] {
 			continue
 		}
+		var inputs []*ast.Term
 		for _, path := range p.reads[rule].Target {
 			if err := v.load(path); err != nil {
 				return nil, err
 			}
 			if len(path) == 0 || !slices.Contains(wordsOnly, path[0]) {
-				v.inputs[rule] = append(v.inputs[rule], v.at(path))
+				inputs = append(inputs, v.at(path))
 			}
 		}
-		v.prepared[rule] = true
+		v.prepared[rule], v.classes[rule] = true, v.common.classOf(rule, inputs)
 	}
 	return v.term, nil
 }
@@ -102,12 +149,4 @@ func (v *view) at(path []string) *ast.Term {
 		}
 	}
 	return term
-}
-
-// agrees says whether the two targets are alike in all that the rule tests. It must be prepared in both.
-func (v *view) agrees(other *view, rule int) bool {
-	return slices.EqualFunc(v.inputs[rule], other.inputs[rule], func(a, b *ast.Term) bool {
-		// A hash is at hand for big values, and spares comparing those that differ.
-		return a == b || a != nil && b != nil && a.Hash() == b.Hash() && a.Equal(b)
-	})
 }

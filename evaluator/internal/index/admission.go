@@ -93,10 +93,10 @@ func (x *Index) Objects(kind, namespace, cluster string, t *target.Target) []*En
 	return entries
 }
 
-// HasAdmission reports whether there is any object that admission reads.
+// HasAdmission reports whether there is any object by which admission may refuse another.
 func (x *Index) HasAdmission(t *target.Target) bool {
 	for _, s := range x.shelves {
-		if len(s.others) > 0 {
+		if len(s.others) > min(1, len(s.others[objectKey{kind: Mutator}])) {
 			return true
 		}
 	}

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -165,15 +166,23 @@ func (c *comparison) arrivals(ctx context.Context, p *part) (request.Batch, erro
 	}
 
 	if len(kinds) > 0 {
-		isAnything := slices.Contains(kinds, anything)
+		isAnything, words := slices.Contains(kinds, anything), slices.Clone(kinds)
+		// An object need not name its namespace.
+		readsAll := isAnything || slices.Contains(kinds, inNamespace+"default")
+		for _, kind := range kinds {
+			if name, isNamespace := strings.CutPrefix(kind, inNamespace); isNamespace {
+				words, readsAll = append(words, name), readsAll || p.Size == 0
+			}
+		}
 		others, err := s.load(ctx, p, func(digest uint64, text []byte) bool {
-			return !s.isChanged(digest, text) && (isAnything || mentionsAny(text, kinds))
+			return !s.isChanged(digest, text) && (readsAll || mentionsAny(text, words))
 		})
 		if err != nil {
 			return request.Batch{}, err
 		}
 		for _, d := range append(unchanged, others.Documents...) {
-			if r := s.request(request.Create, p, d, t); d.Object != nil && (isAnything || slices.Contains(kinds, d.Text("kind"))) {
+			isJudged := isAnything || slices.Contains(kinds, d.Text("kind")) || slices.Contains(kinds, inNamespace+cmp.Or(d.Namespace(), "default"))
+			if r := s.request(request.Create, p, d, t); d.Object != nil && isJudged {
 				r.Unchanged = true
 				requests = append(requests, r)
 			}

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"hash/maphash"
 	"path/filepath"
@@ -156,7 +157,7 @@ type object struct {
 	variant  string
 	file     string
 	part     *part
-	// judges is the kind that the object defines, or anything if admission reads it.
+	// judges is the kind that the object defines. If admission reads it, it is anything, or inNamespace and a name.
 	judges string
 	inCRDs bool
 	isLive bool
@@ -168,7 +169,28 @@ type object struct {
 	counterpart *object
 }
 
-const anything = "*"
+const (
+	anything    = "*"
+	inNamespace = "in "
+)
+
+// judgedBy gives object.judges. wanted is that of the index.
+func (s *side) judgedBy(d *manifest.Document, wanted []string) string {
+	kind := d.Text("kind")
+	switch crd := s.Index.Definition(d); {
+	case crd != nil:
+		return crd.Kind
+	case !index.IsForAdmission(d) && !slices.Contains(wanted, kind):
+		return ""
+	case kind == "Namespace":
+		return inNamespace + d.Text("metadata", "name")
+	case kind == "LimitRange" || kind == "ResourceQuota":
+		return inNamespace + cmp.Or(d.Namespace(), "default")
+	case len(wanted) == 0 && !s.Index.HasAdmission(s.target):
+		return "" // It changes objects, and nothing judges them.
+	}
+	return anything
+}
 
 // survey reads the documents that the other side lacks. texts is nil for the new side, which is read again.
 func (s *side) survey(ctx context.Context, texts *spool.Spool) error {
@@ -183,12 +205,7 @@ func (s *side) survey(ctx context.Context, texts *spool.Spool) error {
 			}
 			o := &object{
 				identity: s.identify(p, d), place: s.placeOf(p), variant: variantOf(p, d), file: s.fromRoot(d.File), part: p,
-				inCRDs: d.Delivery.InCRDs, isLive: d.Text("metadata", "uid") != "",
-			}
-			if crd := s.Index.Definition(d); crd != nil {
-				o.judges = crd.Kind
-			} else if index.IsForAdmission(d) || slices.Contains(wanted, d.Text("kind")) {
-				o.judges = anything
+				judges: s.judgedBy(d, wanted), inCRDs: d.Delivery.InCRDs, isLive: d.Text("metadata", "uid") != "",
 			}
 			if objects = append(objects, o); texts != nil {
 				o.header = &manifest.Document{

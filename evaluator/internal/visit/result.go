@@ -26,6 +26,9 @@ type Result struct {
 	Faults []Fault
 	// lost strings together the paths of the known fields that are not stored.
 	lost []*ast.Term
+	// root is the type of the object, and entered the structures in it.
+	root    string
+	entered []entered
 }
 
 // Node is a structure that the server validates, as the server stores it.
@@ -49,7 +52,7 @@ func (f Fault) foundWhileDecoding() bool {
 
 // Same says whether two visits to one object, for different targets, give the rules the same answer.
 func (r *Result) Same(other *Result) bool {
-	return samePath(r.lost, other.lost) &&
+	return r == other || samePath(r.lost, other.lost) &&
 		slices.EqualFunc(r.Nodes, other.Nodes, Node.SamePlace) &&
 		slices.EqualFunc(r.Faults, other.Faults, func(a, b Fault) bool {
 			return a.Cause == b.Cause && a.owner == b.owner && a.expected == b.expected && samePath(a.path, b.path)

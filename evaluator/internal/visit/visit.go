@@ -5,6 +5,7 @@ package visit
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
@@ -16,6 +17,8 @@ import (
 type Visitor struct {
 	target   *target.Target
 	required map[*target.Type][]string
+	// differences holds, for other Visitors, each difference by the name of its type.
+	differences sync.Map
 }
 
 // New prepares visits for the target.
@@ -34,15 +37,12 @@ func New(t *target.Target) *Visitor {
 
 // Visit looks at every field of the object. api is the target's record of its kind, or nil if there is none.
 func (v *Visitor) Visit(object ast.Object, api *target.API) *Result {
-	root := target.AnyObject
-	switch {
-	case api == nil:
-	case api.State != target.Served:
+	root, isVisited := rootOf(api)
+	if !isVisited {
 		return &Result{}
-	case api.Type != "":
-		root = api.Type
 	}
-	w := walk{Visitor: v, root: object, path: make([]*ast.Term, 0, 16)}
+	w := walk{Visitor: v, whole: object, path: make([]*ast.Term, 0, 16)}
+	w.root, w.Nodes, w.entered = root, make([]Node, 0, 8), make([]entered, 0, 8)
 	w.structure(ast.NewTerm(object), root, validated)
 	if slices.ContainsFunc(w.Faults, func(f Fault) bool { return f.Cause == wrongType }) {
 		w.Nodes = nil
@@ -51,14 +51,25 @@ func (v *Visitor) Visit(object ast.Object, api *target.API) *Result {
 	return &w.Result
 }
 
+// rootOf gives the type of an object. One whose kind is not served is not visited.
+func rootOf(api *target.API) (typeName string, isVisited bool) {
+	switch {
+	case api == nil || api.State == target.Served && api.Type == "":
+		return target.AnyObject, true
+	case api.State != target.Served:
+		return "", false
+	}
+	return api.Type, true
+}
+
 // validated is the care of a field that is neither target.Decoded nor target.Discarded.
 const validated = ""
 
 type walk struct {
 	*Visitor
 	Result
-	root ast.Object
-	path []*ast.Term
+	whole ast.Object
+	path  []*ast.Term
 }
 
 // member is a known field of a structure, with its owner's type and care.
@@ -77,6 +88,7 @@ func (w *walk) structure(term *ast.Term, typeName, care string) *ast.Term {
 	if !isObject {
 		object = ast.NewObject() // a null in a list
 	}
+	w.entered = append(w.entered, entered{typeName, object})
 	if care == validated && len(w.path) == 5 && typ.Family == "core.Volume" && w.isReplaced(object) {
 		care = target.Decoded
 	}
@@ -105,9 +117,9 @@ func (w *walk) structure(term *ast.Term, typeName, care string) *ast.Term {
 
 // isReplaced reports whether a volume of the template is named like one of a StatefulSet's claim templates.
 func (w *walk) isReplaced(volume ast.Object) bool {
-	claims, _ := manifest.ValueAt(w.root, "spec", "volumeClaimTemplates").(*ast.Array)
+	claims, _ := manifest.ValueAt(w.whole, "spec", "volumeClaimTemplates").(*ast.Array)
 	name := manifest.ValueAt(volume, "name")
-	return claims != nil && name != nil && manifest.ValueAt(w.root, "kind") == ast.String("StatefulSet") && claims.Until(func(claim *ast.Term) bool {
+	return claims != nil && name != nil && manifest.ValueAt(w.whole, "kind") == ast.String("StatefulSet") && claims.Until(func(claim *ast.Term) bool {
 		other := manifest.ValueAt(claim.Value, "metadata", "name")
 		return other != nil && other.Compare(name) == 0
 	})
