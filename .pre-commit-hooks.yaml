@@ -14,3 +14,11 @@
   entry: crdpolicy eval --changed
   files: *files
   require_serial: true
+
+- id: crdpolicy-diff
+  name: crdpolicy diff
+  description: Check that what the last commit holds can be updated to what this one does.
+  language: golang
+  entry: crdpolicy diff HEAD:. .
+  files: *files
+  pass_filenames: false

@@ -16,7 +16,7 @@ import (
 
 var (
 	undecodable     = regexp.MustCompile(`ReadString|decod|unmarshal|quantit|base64`) // old servers answer these with 500
-	clusterSpecific = regexp.MustCompile(`provided IP|already allocated|failed to allocate IP|not configured on this cluster|conversion webhook`)
+	clusterSpecific = regexp.MustCompile(`provided IP|already allocated|failed to allocate IP|not configured (on this cluster|for dual)|conversion webhook`)
 	byAdmission     = regexp.MustCompile(`PodSecurity|quota|usage per|ratio per|AdmissionPolicy`)
 	preamble        = regexp.MustCompile(`^\S+ ".*?" is invalid: `)
 	quantity        = regexp.MustCompile(`\.(limits|requests|hard|capacity)\b`)

@@ -60,7 +60,7 @@ func fetch(c *cli.Context) error {
 	}
 	if c.String("output") == "json" {
 		err = writeJSON(c, struct {
-			Version int              `json:"version"`
+			SchemaVersion int `json:"schemaVersion"`
 			Sources []result.Fetched `json:"sources"`
 		}{1, append([]result.Fetched{}, sources...)})
 	} else {

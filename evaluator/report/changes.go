@@ -23,13 +23,36 @@ func byWeight(changes []result.Change) []result.Change {
 	})
 }
 
+// inAnyCluster joins the changes of one object, whose differences need not be the same in each cluster.
+func inAnyCluster(changes []result.Change) (joined []result.Change) {
+	type key struct {
+		operation    result.Operation
+		object       result.Object
+		file, origin string
+	}
+	for _, same := range groupBy(changes, func(c result.Change) key {
+		if c.Clusters != nil {
+			c.Origin = ""
+		}
+		return key{c.Operation, c.Object, c.File, c.Origin}
+	}) {
+		first := same[0]
+		for _, other := range same[1:] {
+			first.Clusters = slices.Concat(first.Clusters, other.Clusters)
+		}
+		first.Clusters = slices.Sorted(slices.Values(first.Clusters))
+		joined = append(joined, first)
+	}
+	return joined
+}
+
 // changeCounts gives "1 to delete, 2 to update.", and "" for a report that is no diff's.
 func changeCounts(changes []result.Change) string {
 	if changes == nil {
 		return ""
 	}
 	var counts []string
-	for _, same := range groupBy(byWeight(changes), func(c result.Change) result.Operation { return c.Operation }) {
+	for _, same := range groupBy(byWeight(inAnyCluster(changes)), func(c result.Change) result.Operation { return c.Operation }) {
 		counts = append(counts, fmt.Sprintf("%d to %s", len(same), same[0].Operation))
 	}
 	return cmp.Or(strings.Join(counts, ", "), "No changes") + "."
@@ -42,7 +65,7 @@ func (t textFormat) writeChanges(p *page, changes []result.Change) {
 	p.line(span{bold, "Changes"})
 	p.line()
 	tones := map[result.Operation]style{result.Create: green, result.Update: plain, result.Replace: yellow, result.Delete: red}
-	shown, rest := head(t.Verbose, byWeight(changes), changesShown)
+	shown, rest := head(t.Verbose, byWeight(inAnyCluster(changes)), changesShown)
 	for _, c := range shown {
 		p.line(span{tones[c.Operation], fmt.Sprintf("  %-8s", c.Operation)},
 			span{plain, joinPresent(" in ", objectName(c.Object), clusterNames(c.Clusters)) + "  "}, span{cyan, place(c.File, c.Line, 0)})

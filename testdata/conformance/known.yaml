@@ -2,9 +2,6 @@
 - cause: The JSON decoder of 1.9 refuses a line break in base64. Later ones pass over it, and no check tells the two apart.
   documents:
     builtin/secret-data-wrapped.yaml#1: "1.9"
-- cause: These servers read a keyword below items in any case, and then refuse it. The rules look at keywords as they are spelt.
-  documents:
-    crd/unknown-key-items-case-v1.yaml#1: "1.16-1.18,1.20-1.22"
 - cause: The server drops the second of two equal owners. Nothing is lost, so crdpolicy says nothing.
   documents:
     builtin/owner-controller-repeated.yaml#1: "1.20-1.25,1.29-1.34"

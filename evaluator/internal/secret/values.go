@@ -109,3 +109,13 @@ func (v *Values) replaceWhole(text string) string {
 	}
 	return v.replacer.Replace(text)
 }
+
+// Without masks whole values in a text of our own, and the credentials of its URLs.
+func Without(text string, values []string) string {
+	for _, value := range values {
+		if value = strings.TrimSpace(value); len(value) >= shortest && !vocabulary()[value] {
+			text = strings.ReplaceAll(text, value, Masked)
+		}
+	}
+	return URLs(text)
+}

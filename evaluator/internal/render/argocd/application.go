@@ -210,13 +210,13 @@ func (t *tool) unitOf(ctx context.Context, d *fleet.Deployer, spec applicationSp
 		}
 		path, failure := t.Fetched(ctx, d, wanted, s.at("targetRevision")...)
 		if failure != nil {
-			return failure
+			return t.withOwnValues(failure, spec, s)
 		}
 		return withObjectOptions(t.chart(ctx, d, spec, s, location{top: path, dir: path, isFetched: true}))
 	}
 	top, isFetched, failure := t.repository(ctx, d, s.RepoURL, s.revision(), s.at("targetRevision"))
 	if failure != nil {
-		return failure
+		return t.withOwnValues(failure, spec, s)
 	}
 	at := location{top, t.Files.RealPath(fleet.Join(top, s.Path)), isFetched}
 	has := func(names ...string) bool {

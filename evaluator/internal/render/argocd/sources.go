@@ -231,3 +231,18 @@ func objectsIn(file string, text []byte) []*manifest.Document {
 	}
 	return documents
 }
+
+// withOwnValues notes the files of values that this tree holds for a chart which is not at hand.
+func (t *tool) withOwnValues(u *fleet.Unit, spec applicationSpec, chart source) *fleet.Unit {
+	for _, name := range chart.Helm.ValueFiles {
+		for _, s := range spec.Sources {
+			if within, isOwn := strings.CutPrefix(name, "$"+s.Ref+"/"); isOwn && t.tops[fleet.Normal(s.RepoURL)] != "" {
+				file := fleet.Join(t.tops[fleet.Normal(s.RepoURL)], within)
+				text, _ := render.ReadFile(t.Files, file) // Its absence counts as a content.
+				u.RestsOn(helm.Layer{Text: text})
+				u.Inputs = append(u.Inputs, file)
+			}
+		}
+	}
+	return u
+}

@@ -4,13 +4,16 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/render/helm"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/render/kustomize"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/secret"
 	"github.com/crdpolicy/crdpolicy/evaluator/result"
@@ -69,9 +72,25 @@ func (s *Site) note(d *Deployer, output render.Output) *Unit {
 
 // Gap gives a unit that says why what a deployer installs is not checked.
 func (s *Site) Gap(d *Deployer, reason string) *Unit {
-	gap := result.Unchecked{File: d.File, Line: d.Line, Object: d.Identity(), Reason: d.Redact(secret.URLs(reason))}
+	// A reason names only sources and references, into which a Secret's value may have been substituted.
+	gap := result.Unchecked{File: d.File, Line: d.Line, Object: d.Identity(), Reason: secret.Without(reason, d.Secrets)}
 	s.hasGaps = s.hasGaps || d.Text("kind") != "HelmRelease"
 	return s.note(d, render.Output{Unchecked: []result.Unchecked{gap}, Incomplete: true})
+}
+
+// Absent is Gap for a deployer whose source is not in the tree, so that only a change of the deployer can matter.
+func (s *Site) Absent(d *Deployer, reason string) *Unit {
+	u := s.Gap(d, reason)
+	u.Basis = reason
+	u.RestsOn(helm.Layer{Text: d.JSON()})
+	return u
+}
+
+// RestsOn adds values to the Basis of a unit that has one.
+func (u *Unit) RestsOn(layers ...helm.Layer) {
+	for i := 0; u.Basis != "" && i < len(layers); i++ {
+		u.Basis = fmt.Sprintf("%x", sha256.Sum256(slices.Concat([]byte(u.Basis+layers[i].Set), layers[i].Text)))
+	}
 }
 
 // Fault gives a unit that says what is wrong with a field of a deployer. Where it is not known that anything applies
@@ -99,7 +118,7 @@ func (s *Site) Fetched(ctx context.Context, d *Deployer, source render.Source, f
 	case errors.Is(err, render.ErrNoSuchVersion):
 		return "", s.Fault(d, source.String()+": "+err.Error(), field...)
 	case errors.Is(err, render.ErrNotFetched):
-		return "", s.Gap(d, "what it installs lies elsewhere ("+source.String()+"); crdpolicy fetch would get it")
+		return "", s.Absent(d, "what it installs lies elsewhere ("+source.String()+"); crdpolicy fetch would get it")
 	}
 	return "", s.Gap(d, source.String()+": "+err.Error())
 }

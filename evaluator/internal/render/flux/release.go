@@ -76,7 +76,7 @@ func (t *tool) release(ctx context.Context, d *fleet.Deployer) *fleet.Unit {
 	// A reference to values is checked even if the chart is not at hand.
 	missing := t.addValues(d, spec, &r)
 	if failure := cmp.Or(missing, t.findChart(ctx, d, spec.Chart.Spec, &r)); failure != nil {
-		if r.Fetched == "" && r.Path != "" {
+		if failure.RestsOn(r.Overrides.Layers...); r.Fetched == "" && r.Path != "" {
 			failure.Claims = []string{r.Path}
 		}
 		return failure

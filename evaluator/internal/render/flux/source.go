@@ -189,7 +189,7 @@ func (t *tool) isUsedByRoot(wanted reference, except *fleet.Deployer) bool {
 func (t *tool) lacking(d *fleet.Deployer, wanted reference, field []any) *fleet.Unit {
 	words, isCertain := t.Lacks(wanted.Kind, wanted.Namespace, wanted.Name)
 	if !isCertain || wanted.Name == bootstrapSource || wanted.Kind == "ExternalArtifact" || len(t.All("ResourceSet")) > 0 {
-		return t.Gap(d, "its source is not known: "+words)
+		return t.Absent(d, "its source is not known: "+words)
 	}
 	return t.Fault(d, words, field...)
 }

@@ -100,7 +100,7 @@ func unitOf(ctx context.Context, site *fleet.Site, r release) (u *fleet.Unit) {
 		install.Path, u = site.Fetched(ctx, d, render.Source{Kind: render.HelmChart, URL: r.Repository, Chart: r.Chart, Version: r.Version})
 	}
 	if u != nil {
-		if filepath.IsAbs(r.Chart) {
+		if u.RestsOn(r.Layers...); filepath.IsAbs(r.Chart) {
 			u.Claims = []string{r.Chart}
 		}
 		return u

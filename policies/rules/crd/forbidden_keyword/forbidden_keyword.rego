@@ -5,16 +5,7 @@
 #   true`, or a list under `items`. `$schema` is refused where the schema must be structural.
 # custom:
 #   effect: rejected
-#   triggers:
-#     - schema.$ref
-#     - schema.id
-#     - schema.definitions
-#     - schema.dependencies
-#     - schema.patternProperties
-#     - schema.additionalItems
-#     - schema.uniqueItems
-#     - schema.items
-#     - schema.$schema
+#   triggers: [apiextensions.CustomResourceValidation]
 #   example:
 #     target: k8s-1.34
 #     diff: |2
@@ -41,11 +32,22 @@
 package lib.crdpolicy.rules.crd.forbidden_keyword
 
 import data.lib.crdpolicy.host
+import data.lib.crdpolicy.keywords
+import data.lib.crdpolicy.schema_visit
 import data.lib.crdpolicy.schemas
 
 findings contains schemas.fault(node, [keyword], sprintf("a CRD's schema cannot have %s", [keyword]), fix) if {
 	some keyword, fix in _forbidden
 	some node in schemas.using(keyword)
+}
+
+findings contains schemas.fault(node, [written], sprintf("a CRD's schema cannot have %s, in any case", [keyword]), fix) if {
+	some written in object.keys(schema_visit.uses)
+	some keyword, fix in _forbidden
+	written != keyword
+	lower(written) == lower(keyword)
+	some node in schemas.using(written)
+	keywords.ignore_case(node)
 }
 
 findings contains schemas.fault(node, ["$ref"], "a CRD's schema cannot have $ref", "write the schema out in its place") if {
