@@ -137,7 +137,7 @@ func textsOf(objects []sent) (texts []string) {
 type tally map[string]int
 
 // compare holds our objects equal to the real tool's. Where that prints other values in a second run, only kinds count.
-func (counts tally) compare(t *testing.T, name string, ours []sent, report *result.Report, real func() ([]sent, error)) {
+func (counts tally) compare(t *testing.T, name string, ours []sent, report *result.Report, ask func() ([]sent, error)) {
 	t.Helper()
 	// The real tool would fetch what is remote, or run a plugin.
 	if len(report.Unchecked) > 0 && report.Summary.Errors == 0 || strings.Contains(reasonsOf(report), "fetch") {
@@ -148,7 +148,7 @@ func (counts tally) compare(t *testing.T, name string, ours []sent, report *resu
 	if slices.ContainsFunc(report.Violations, func(v result.Violation) bool { return strings.Contains(v.Message, "alias") }) {
 		return
 	}
-	theirs, err := real()
+	theirs, err := ask()
 	// Helm's template command does not try these, and its install does.
 	fails := slices.ContainsFunc(report.Violations, func(v result.Violation) bool {
 		return v.Severity == result.Error && !strings.HasPrefix(v.Rule, "helm/")
@@ -163,7 +163,7 @@ func (counts tally) compare(t *testing.T, name string, ours []sent, report *resu
 	case diff == "":
 		counts["equal"]++
 	default:
-		if again, _ := real(); slices.Equal(textsOf(again), textsOf(theirs)) || len(ours) != len(theirs) {
+		if again, _ := ask(); slices.Equal(textsOf(again), textsOf(theirs)) || len(ours) != len(theirs) {
 			t.Errorf("%s (-real +ours):\n%.2000s", name, diff)
 		} else {
 			counts["as many objects, with random values"]++

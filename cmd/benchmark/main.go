@@ -60,8 +60,15 @@ func (b *bench) run(only string) (err error) {
 		name    string
 		measure func() error
 	}{
-		{"tree", b.wholeTree}, {"small", b.smallFile}, {"matrix", b.matrix}, {"crds", b.definitions}, {"fleet", b.fleet},
-		{"diff", b.diff}, {"large", b.large}, {"cores", b.cores}, {"growth", b.growth},
+		{"tree", b.wholeTree},
+		{"small", b.smallFile},
+		{"matrix", b.matrix},
+		{"crds", b.definitions},
+		{"fleet", b.fleet},
+		{"diff", b.diff},
+		{"large", b.large},
+		{"cores", b.cores},
+		{"growth", b.growth},
 	}
 	for _, row := range rows {
 		if wanted.MatchString(row.name) {

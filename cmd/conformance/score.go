@@ -19,8 +19,11 @@ var tableRows = []struct {
 	family probes.Family
 	title  string
 }{
-	{probes.Definition, "CRDs"}, {probes.Resource, "Custom resources"}, {probes.Builtin, "Built-in objects"},
-	{probes.Update, "Updates, applied both ways"}, {probes.Admission, "Admission"},
+	{probes.Definition, "CRDs"},
+	{probes.Resource, "Custom resources"},
+	{probes.Builtin, "Built-in objects"},
+	{probes.Update, "Updates, applied both ways"},
+	{probes.Admission, "Admission"},
 }
 
 func score(ctx context.Context, chosen []*probes.Probe, releases probes.Releases, show bool, out io.Writer) error {

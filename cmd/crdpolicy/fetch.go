@@ -60,8 +60,8 @@ func fetch(c *cli.Context) error {
 	}
 	if c.String("output") == "json" {
 		err = writeJSON(c, struct {
-			SchemaVersion int `json:"schemaVersion"`
-			Sources []result.Fetched `json:"sources"`
+			SchemaVersion int              `json:"schemaVersion"`
+			Sources       []result.Fetched `json:"sources"`
 		}{1, append([]result.Fetched{}, sources...)})
 	} else {
 		_, err = fmt.Fprint(c.App.Writer, text.String())

@@ -155,7 +155,10 @@ premises(node) := array.concat([node], [object.union(node, part) | some part in 
 # description: |
 #   The new edition's rules, junctors and list keys that can look at the pair's fields, as {text, depth}. The depth is the
 #   number of steps of the field that they stand on. Keys that are new, and rules that are proved to hold, are left out.
-conditions(pair) := array.concat(pair.above, [{"text": text, "depth": count(pair.field)} | some texts in [rules, junctors, keys]; some text in texts]) if {
+conditions(pair) := array.concat(pair.above, [{"text": text, "depth": count(pair.field)} |
+	some texts in [rules, junctors, keys]
+	some text in texts
+]) if {
 	rules := [entry.rule | some i, entry in pair.new["x-kubernetes-validations"]; not _is_proved(pair, i)]
 	junctors := [json.marshal({keyword: pair.new[keyword]}) | some keyword in ["allOf", "anyOf", "oneOf", "not"]]
 	keys := [json.marshal({_keys: [key]}) | some key in pair.new[_keys]; key in pair.old[_keys]]

@@ -33,7 +33,9 @@ within_meta(node, resource) := array.slice(node.path, depth + 1, count(node.path
 }
 
 # METADATA
-# description: Whether the server refuses a schema that is not structural. Pruning or an extension asks for that, and v1 unless the stored one is not.
+# description: |
+#   Whether the server refuses a schema that is not structural.
+#   Pruning or an extension asks for that, and v1 unless the stored one is not.
 must_be_structural if {
 	not crds.legacy
 	not host.facts.old_not_structural

@@ -106,10 +106,11 @@ has_expression(path) if {
 	[path[count(path) - 1], object.get(host.object, path, null)] in _expressions
 }
 
-_expressions contains [key, entry[key]] if {
+_expressions contains [key, text] if {
 	some node in _nodes
 	some entry in node["x-kubernetes-validations"]
 	some key in ["rule", "messageExpression"]
+	text := entry[key]
 }
 
 # METADATA
@@ -123,8 +124,8 @@ has_same(index, part) if {
 
 # METADATA
 # description: The versions of ConversionReview that its webhook lists.
-review_versions := host.old.spec.conversion.webhook.conversionReviewVersions if {
-	host.old.spec.conversion.webhook
+review_versions := webhook.conversionReviewVersions if {
+	webhook := host.old.spec.conversion.webhook
 } else := host.old.spec.conversion.conversionReviewVersions
 
 _list_type := "x-kubernetes-list-type"

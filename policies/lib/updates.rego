@@ -7,7 +7,7 @@ package lib.crdpolicy.updates
 import data.lib.crdpolicy.host
 import data.lib.crdpolicy.paths
 
-all := host.facts.updates
+outcomes := host.facts.updates
 
 # METADATA
 # description: Takes pairs of a method and a finding. What only a way to apply that is not the object's own brings is a warning.

@@ -276,9 +276,19 @@ spec:
 
                 object := review.authored
 
-                facts := json.unmarshal(`{"stored": true}`) if {
+                operation := "existing" if {
                 	review.from_server
-                } else := json.unmarshal("{}")
+                } else := "create"
+
+                method := "unknown"
+
+                method_stated := false
+
+                keeps_copy := false
+
+                facts := json.unmarshal("{}")
+
+                old := facts.old
 
                 target := bundle.target
 
@@ -610,6 +620,11 @@ spec:
                 	some i in shape.repeats(binding.validationActions)
                 }
 
+                findings contains shape.fault(path, ["resourceNames", i], "this name is already listed", "remove it") if {
+                	some [path, rule] in visit.nodes["admissionregistration.NamedRuleWithOperations"]
+                	some i in shape.repeats(rule.resourceNames)
+                }
+
                 findings contains shape.exactly_one(path, reference, "paramRef", ["name", "selector"]) if {
                 	some [path, reference] in visit.nodes["admissionregistration.ParamRef"]
                 }
@@ -672,6 +687,42 @@ spec:
                 	service.spec.service
                 	service.spec.insecureSkipTLSVerify
                 	shape.given(service.spec, "caBundle")
+                }
+              - |
+                package lib.crdpolicy.rules.access.certificate
+
+                import data.lib.crdpolicy.shape
+                import data.lib.crdpolicy.visit
+
+                findings contains shape.fault(path, ["request"], "request holds no certificate request in PEM", fix) if {
+                	some [path, spec] in visit.nodes["certificates.CertificateSigningRequestSpec"]
+                	spec.request != ""
+                	text := base64.decode(spec.request)
+                	not _is_request(text)
+                	fix := "use the output of openssl req -new, in base64"
+                }
+
+                findings contains shape.fault(path, ["trustBundle"], _bundle_fault(_blocks(bundle)), "list each authority's certificate once") if {
+                	some [path, spec] in visit.nodes["certificates.ClusterTrustBundleSpec"]
+                	bundle := object.get(spec, "trustBundle", "")
+                }
+
+                _blocks(text) := regex.find_n(`(?s)-----BEGIN [A-Z0-9 ]+-----.*?-----END [A-Z0-9 ]+-----`, text, -1)
+
+                _is_request(text) if {
+                	block := _blocks(text)[0]
+                	startswith(block, "-----BEGIN CERTIFICATE REQUEST-----")
+                	crypto.x509.parse_certificate_request(block)
+                }
+
+                _is_authority(block) if crypto.x509.parse_certificates(block)[0].IsCA
+
+                _bundle_fault(blocks) := "trustBundle holds no certificate in PEM" if {
+                	blocks == []
+                } else := sprintf("entry %d of trustBundle is not the certificate of an authority", [wrong]) if {
+                	wrong := [i | some i, block in blocks; not _is_authority(block)][0]
+                } else := "trustBundle holds a certificate twice" if {
+                	count({block | some block in blocks}) < count(blocks)
                 }
               - |
                 package lib.crdpolicy.rules.access.role_rule
@@ -786,15 +837,24 @@ spec:
                 findings contains finding if {
                 	host.object.kind in {"CustomResourceDefinition", "ConfigMap", "Secret"}
                 	api.record.state == "served"
-                	not host.facts.stored
+                	host.operation != "existing"
                 	not regex.match(`(ServerSideApply|Replace)=true`, _sync_options)
+                	_severity
                 	size := count(json.marshal(json.remove(host.object, [["metadata", "annotations", _last_applied]])))
                 	size + count(_last_applied) > 262144
                 	finding := {
                 		"path": [],
+                		"severity": _severity,
                 		"message": sprintf("as JSON it has %d KiB, and kubectl apply must fit a copy in 256 KiB of annotations", [ceil(size / 1024)]),
                 		"fix": "use kubectl apply --server-side, or in Argo CD the sync option ServerSideApply=true",
                 	}
+                }
+
+                _severity := "error" if {
+                	host.method == "client"
+                	host.keeps_copy
+                } else := "warning" if {
+                	not host.method_stated
                 }
 
                 _last_applied := "kubectl.kubernetes.io/last-applied-configuration"
@@ -894,12 +954,12 @@ spec:
 
                 findings contains shape.fault(path, [key, name], message, sprintf("it must %s", [format.must])) if {
                 	some [path, item] in visit.nodes["core.LimitRangeItem"]
-                	item.type in {"Pod", "Container"}
-                	format := host.target.formats["container-resource"]
+                	[syntax, noun] := _resources_of(item.type)
+                	format := host.target.formats[syntax]
                 	some key, amounts in object.remove(item, ["type"])
                 	some name in object.keys(amounts)
                 	not values.has_format(name, format)
-                	message := sprintf("%s is no resource of a container", [words.quote(name)])
+                	message := sprintf("%s is no %s", [words.quote(name), noun])
                 }
 
                 findings contains shape.fault(path, ["defaultRequest", name], message, "make them equal") if {
@@ -911,6 +971,10 @@ spec:
                 	quantity.amount(request) < quantity.amount(defaults[name])
                 	message := sprintf("%s cannot be overcommitted, so its defaultRequest must equal its default, or else its max", [name])
                 }
+
+                _resources_of(type) := ["container-resource", "resource of a container"] if {
+                	type in {"Pod", "Container"}
+                } else := ["any-resource", "resource"]
 
                 _ascending := ["min", "defaultRequest", "default", "max"]
 
@@ -1246,6 +1310,7 @@ spec:
                 findings contains finding if {
                 	some fault in visit.faults.required
                 	not _given_in_another_case(fault)
+                	not _set_by_trigger(fault.path)
                 	finding := {
                 		"path": fault.path,
                 		"message": sprintf("%s is required", [fault.field]),
@@ -1259,16 +1324,27 @@ spec:
                 	paths.parent(other.path) == paths.parent(fault.path)
                 	lower(other.field) == lower(fault.field)
                 }
+
+                _set_by_trigger(["spec", "template", "spec", "containers", index, "image"]) if {
+                	some trigger in host.object.spec.triggers
+                	trigger.type == "ImageChange"
+                	host.object.spec.template.spec.containers[index].name in trigger.imageChangeParams.containerNames
+                }
               - |
                 package lib.crdpolicy.rules.field.unknown
 
                 import data.lib.crdpolicy.fields
+                import data.lib.crdpolicy.host
                 import data.lib.crdpolicy.visit
 
-                findings contains fields.unknown(fault) if {
+                findings contains object.union(fields.unknown(fault), _grade) if {
                 	fields.decoded
                 	some fault in visit.faults.unknown
                 }
+
+                _grade := {"effect": "rejected"} if {
+                	host.method == "server"
+                } else := {}
               - |
                 package lib.crdpolicy.rules.field.unsupported_value
 
@@ -1512,7 +1588,7 @@ spec:
                 import data.lib.crdpolicy.words
 
                 findings contains object.union(finding, _explanation(spec.ingressClassName == annotated)) if {
-                	not host.facts.stored
+                	host.operation != "existing"
                 	some [_, spec] in visit.nodes["networking.IngressSpec"]
                 	annotated := host.object.metadata.annotations["kubernetes.io/ingress.class"]
                 	finding := {"path": ["metadata", "annotations", "kubernetes.io/ingress.class"], "fix": "remove the annotation"}
@@ -2253,12 +2329,24 @@ spec:
                 	not tree.field(member).gatedOff
                 }
 
-                _validated := [structure | _wrong_type == set(); some structure in tree.structures; structure.care == "validated"]
+                _validated := [structure | _wrong_type == set(); some structure in tree.structures; _is_validated(structure)]
+
+                _is_validated(node) if {
+                	node.care == "validated"
+                	not array.slice(node.path, 0, 5) in _replaced
+                }
+
+                _replaced contains ["spec", "template", "spec", "volumes", i] if {
+                	host.object.kind == "StatefulSet"
+                	some i, volume in host.object.spec.template.spec.volumes
+                	some claim in host.object.spec.volumeClaimTemplates
+                	volume.name == claim.metadata.name
+                }
 
                 _checked := [member |
                 	_wrong_type == set()
                 	some member in _set
-                	member.care == "validated"
+                	_is_validated(member)
                 	not tree.field(member).gatedOff
                 ]
 
@@ -2382,6 +2470,7 @@ spec:
                 	{"id":"access/admission-policy","category":"access","name":"admission_policy","effect":"rejected","severity":"error"},
                 	{"id":"access/admission-wildcard","category":"access","name":"admission_wildcard","effect":"rejected","severity":"error"},
                 	{"id":"access/api-service","category":"access","name":"api_service","effect":"rejected","severity":"error"},
+                	{"id":"access/certificate","category":"access","name":"certificate","effect":"rejected","severity":"error"},
                 	{"id":"access/role-rule","category":"access","name":"role_rule","effect":"rejected","severity":"error"},
                 	{"id":"access/subject","category":"access","name":"subject","effect":"rejected","severity":"error"},
                 	{"id":"access/webhook-client","category":"access","name":"webhook_client","effect":"rejected","severity":"error"},
@@ -2516,6 +2605,7 @@ spec:
                 	},
                 	"formats": {
                 		"annotation-key": {"patterns":["(?i)^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[a-z0-9]([-a-z0-9_.]*[a-z0-9])?$"],"maxPartLengths":[253,63],"must":"be at most 63 letters, digits, '-', '_' and '.' that start and end with a letter or digit, after an optional prefix such as example.com/"},
+                		"any-resource": {"patterns":["/|^((requests\\.|limits\\.)?(cpu|memory|ephemeral-storage)|(requests\\.)?(storage|hugepages-.*)|pods|services(\\.nodeports|\\.loadbalancers)?|replicationcontrollers|resourcequotas|secrets|configmaps|persistentvolumeclaims)$","^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$"],"must":"be a standard resource, such as storage, or have a prefix such as example.com/"},
                 		"api-version": {"patterns":["^([^/]*/)?[^/]+$"],"must":"be a version such as v1, or a group and a version such as apps/v1"},
                 		"c-identifier": {"patterns":["^[A-Za-z_][A-Za-z0-9_]*$"],"must":"be letters, digits and '_', and not start with a digit"},
                 		"cidr": {"patterns":["^((0*(25[0-5]|2[0-4]\\d|1?\\d?\\d)\\.){3}0*(25[0-5]|2[0-4]\\d|1?\\d?\\d)/0*(3[0-2]|[12]?\\d)|([0-9a-fA-F:]*::[0-9a-fA-F:.]*|([0-9a-fA-F]+:){6}[0-9a-fA-F]+[:.][0-9a-fA-F.]+)/0*(12[0-8]|1[01]\\d|\\d?\\d))$","^([^:]+(:[^:]+)*)?(::([^:]+(:[^:]+)*)?)?$"],"must":"be an address range, such as 10.9.8.0/24 or 2001:db8::/64"},
@@ -2526,11 +2616,12 @@ spec:
                 		"dns-label": {"patterns":["^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"],"maxLength":63,"must":"be at most 63 lower-case letters, digits and hyphens, and start and end with a letter or digit"},
                 		"dns-subdomain": {"patterns":["^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"],"maxLength":253,"must":"be at most 253 lower-case letters, digits, hyphens and dots, with a letter or digit at both ends of each part"},
                 		"flow-url": {"patterns":["^(\\*|/|(/[^/* ]+)*(/\\*)?/?)$","."],"must":"be *, or a path that starts with '/' and has * only as its last step"},
+                		"image-stream-name": {"patterns":["^[a-z0-9]+([._-][a-z0-9]+)*$"],"must":"be lower-case letters and digits, with single '.', '_' or '-' between them"},
                 		"ip": {"patterns":["^((0*(25[0-5]|2[0-4]\\d|1?\\d?\\d)\\.){3}0*(25[0-5]|2[0-4]\\d|1?\\d?\\d)|[0-9a-fA-F:]*::[0-9a-fA-F:.]*|([0-9a-fA-F]+:){6}[0-9a-fA-F]+[:.][0-9a-fA-F.]+)$","^([^:]+(:[^:]+)*)?(::([^:]+(:[^:]+)*)?)?$"],"must":"be an IP address, such as 10.9.8.7 or 2001:db8::1"},
                 		"job-name": {"patterns":["^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"],"maxLength":63,"must":"be at most 63 lower-case letters, digits, hyphens and dots, with a letter or digit at both ends of each part"},
                 		"kind-name": {"patterns":["^[A-Za-z]([-A-Za-z0-9]*[A-Za-z0-9])?$"],"maxLength":63,"must":"be letters, digits and hyphens, and start with a letter"},
                 		"label-value": {"patterns":["^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$"],"maxLength":63,"must":"be at most 63 letters, digits, '-', '_' and '.', and start and end with a letter or digit"},
-                		"limit-type": {"patterns":["^(Pod|Container|PersistentVolumeClaim|[^/]+/[^/]+)$"],"must":"be Pod, Container or PersistentVolumeClaim, or have a prefix such as example.com/"},
+                		"limit-type": {"patterns":["^(Pod|Container|PersistentVolumeClaim|[^/]+/[^/]+)$","^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$"],"must":"be Pod, Container or PersistentVolumeClaim, or have a prefix such as example.com/"},
                 		"namespace-or-all": {"patterns":["^(\\*|[a-z0-9]([-a-z0-9]*[a-z0-9])?)$"],"maxLength":63,"must":"be the name of a namespace, or *"},
                 		"not-blank": {"patterns":["\\S"],"must":"not be blank"},
                 		"not-empty": {"patterns":["(?s)."],"must":"not be empty"},
@@ -2566,11 +2657,11 @@ spec:
                 		"deprecated_pod_annotations": {"container.apparmor.security.beta.kubernetes.io/":{"field":"appArmorProfile","since":"1.30","use":"securityContext.appArmorProfile"},"container.seccomp.security.alpha.kubernetes.io/":{"field":"seccompProfile","ignoredFrom":"1.27","since":"1.19","use":"securityContext.seccompProfile"},"scheduler.alpha.kubernetes.io/critical-pod":{"ignoredFrom":"1.16","since":"1.13","use":"priorityClassName"},"seccomp.security.alpha.kubernetes.io/pod":{"field":"seccompProfile","ignoredFrom":"1.27","since":"1.19","use":"securityContext.seccompProfile"},"security.alpha.kubernetes.io/sysctls":{"ignoredFrom":"1.11","since":"1.11","use":"securityContext.sysctls"},"security.alpha.kubernetes.io/unsafe-sysctls":{"ignoredFrom":"1.11","since":"1.11","use":"securityContext.sysctls"}},
                 		"discarded_fields": [{"family":"meta.ObjectMeta","field":"clusterName"},{"family":"core.ServiceAccountSecret","field":"apiVersion"},{"family":"core.ServiceAccountSecret","field":"fieldPath"},{"family":"core.ServiceAccountSecret","field":"kind"},{"family":"core.ServiceAccountSecret","field":"namespace"},{"family":"core.ServiceAccountSecret","field":"resourceVersion"},{"family":"core.ServiceAccountSecret","field":"uid"},{"family":"core.VolumeResourceRequirements","field":"claims"},{"family":"discovery.Endpoint","field":"deprecatedTopology"}],
                 		"losses": {"apiextensions.CustomResourceDefinitionNames.categories":"kubectl get does not find the resources by category","apiextensions.CustomResourceDefinitionSpec.additionalPrinterColumns":"kubectl get does not show these columns","apiextensions.CustomResourceDefinitionSpec.conversion":"no webhook converts between the versions","apiextensions.CustomResourceDefinitionSpec.preserveUnknownFields":"unknown fields of the resources are always kept","apiextensions.CustomResourceDefinitionSpec.subresources":"the resources get no /status or /scale endpoint","apiextensions.CustomResourceDefinitionSpec.validation":"this schema is not enforced","apiextensions.CustomResourceDefinitionSpec.versions":"only spec.version is served","apiextensions.CustomResourceDefinitionVersion.additionalPrinterColumns":"kubectl get does not show these columns","apiextensions.CustomResourceDefinitionVersion.deprecated":"users of this version get no warning","apiextensions.CustomResourceDefinitionVersion.deprecationWarning":"users of this version get no warning","apiextensions.CustomResourceDefinitionVersion.schema":"this schema is not enforced","apiextensions.CustomResourceDefinitionVersion.selectableFields":"a field selector on these fields is refused","apiextensions.CustomResourceDefinitionVersion.subresources":"the resources get no /status or /scale endpoint","apiextensions.ServiceReference.port":"the webhook is called on port 443"},
-                		"name_formats": [{"family":"apiregistration.APIService","format":"path-segment"},{"family":"apps.StatefulSet","format":"dns-label","since":"1.27"},{"family":"batch.CronJob","format":"cron-job-name"},{"family":"batch.Job","format":"job-name"},{"family":"certificates.CertificateSigningRequest","format":"path-segment"},{"family":"certificates.ClusterTrustBundle","format":"path-segment"},{"family":"coordination.LeaseCandidate","format":"config-key"},{"family":"core.Event","format":"path-segment"},{"family":"core.Namespace","format":"dns-label"},{"family":"core.Service","format":"dns-1035-label"},{"family":"events.Event","format":"path-segment"},{"family":"networking.IPAddress","format":"ip"},{"family":"policy.PodDisruptionBudget","format":"path-segment"},{"family":"rbac.ClusterRole","format":"path-segment"},{"family":"rbac.ClusterRoleBinding","format":"path-segment"},{"family":"rbac.Role","format":"path-segment"},{"family":"rbac.RoleBinding","format":"path-segment"}],
+                		"name_formats": [{"family":"apiregistration.APIService","format":"path-segment"},{"family":"apps.StatefulSet","format":"dns-label","since":"1.27"},{"family":"batch.CronJob","format":"cron-job-name"},{"family":"batch.Job","format":"job-name"},{"family":"certificates.CertificateSigningRequest","format":"path-segment"},{"family":"certificates.ClusterTrustBundle","format":"path-segment"},{"family":"coordination.LeaseCandidate","format":"config-key"},{"family":"core.Event","format":"path-segment"},{"family":"core.Namespace","format":"dns-label"},{"family":"core.Service","format":"dns-1035-label"},{"family":"events.Event","format":"path-segment"},{"family":"networking.IPAddress","format":"ip"},{"family":"policy.PodDisruptionBudget","format":"path-segment"},{"family":"rbac.ClusterRole","format":"path-segment"},{"family":"rbac.ClusterRoleBinding","format":"path-segment"},{"family":"rbac.Role","format":"path-segment"},{"family":"rbac.RoleBinding","format":"path-segment"},{"family":"openshift-apps.DeploymentConfig","format":"dns-subdomain"},{"family":"openshift-build.BuildConfig","format":"dns-subdomain"},{"family":"openshift-image.ImageStream","format":"image-stream-name"},{"family":"openshift-route.Route","format":"dns-subdomain"}],
                 		"nameless_groups": ["authentication.k8s.io","authorization.k8s.io","authorization.openshift.io"],
                 		"quota_scopes": {"BestEffort":["pods"],"CrossNamespacePodAffinity":["pods","cpu","memory","requests.cpu","requests.memory","limits.cpu","limits.memory"],"NotBestEffort":["pods","cpu","memory","requests.cpu","requests.memory","limits.cpu","limits.memory"],"NotTerminating":["pods","cpu","memory","requests.cpu","requests.memory","limits.cpu","limits.memory"],"PriorityClass":["pods","cpu","memory","requests.cpu","requests.memory","limits.cpu","limits.memory"],"Terminating":["pods","cpu","memory","requests.cpu","requests.memory","limits.cpu","limits.memory"],"VolumeAttributesClass":["persistentvolumeclaims","requests.storage"]},
                 		"secret_types": {"kubernetes.io/basic-auth":{"keys":["username","password"],"oneWillDo":true},"kubernetes.io/dockercfg":{"holds":"json","keys":[".dockercfg"]},"kubernetes.io/dockerconfigjson":{"holds":"json","keys":[".dockerconfigjson"]},"kubernetes.io/ssh-auth":{"holds":"text","keys":["ssh-privatekey"]},"kubernetes.io/tls":{"keys":["tls.crt","tls.key"]}},
-                		"strict_finalizers": [{"group":""},{"group":"apps"},{"group":"autoscaling"},{"group":"batch"},{"group":"discovery.k8s.io"},{"group":"extensions"},{"group":"flowcontrol.apiserver.k8s.io"},{"group":"networking.k8s.io"},{"group":"policy","kind":"PodSecurityPolicy"},{"group":"rbac.authorization.k8s.io"},{"group":"scheduling.k8s.io"},{"group":"storage.k8s.io","kind":"StorageClass"},{"group":"storage.k8s.io","since":"1.20"}],
+                		"strict_finalizers": [{"group":""},{"group":"apps"},{"group":"autoscaling"},{"group":"batch"},{"group":"discovery.k8s.io"},{"group":"extensions"},{"group":"flowcontrol.apiserver.k8s.io"},{"group":"networking.k8s.io"},{"group":"policy","kind":"PodSecurityPolicy"},{"group":"rbac.authorization.k8s.io"},{"group":"resource.k8s.io"},{"group":"scheduling.k8s.io"},{"group":"storage.k8s.io","kind":"StorageClass"},{"group":"storage.k8s.io","since":"1.20"}],
                 	},
                 	"title": "Kubernetes 1.37",
                 	"types": {

@@ -113,6 +113,7 @@ spec:
                 package lib.crdpolicy.crds
 
                 import data.lib.crdpolicy.host
+                import data.lib.crdpolicy.stored_crd
                 import data.lib.crdpolicy.visit
 
                 spec := [value | some [_, value] in visit.nodes["apiextensions.CustomResourceDefinitionSpec"]][0]
@@ -133,6 +134,7 @@ spec:
                 prunes if {
                 	not legacy
                 	not spec.preserveUnknownFields
+                	not stored_crd.still_keeps_unknown
                 }
 
                 prunes if spec.preserveUnknownFields == false
@@ -333,9 +335,19 @@ spec:
 
                 object := review.authored
 
-                facts := json.unmarshal(`{"stored": true}`) if {
+                operation := "existing" if {
                 	review.from_server
-                } else := json.unmarshal("{}")
+                } else := "create"
+
+                method := "unknown"
+
+                method_stated := false
+
+                keeps_copy := false
+
+                facts := json.unmarshal("{}")
+
+                old := facts.old
 
                 target := bundle.target
 
@@ -793,7 +805,7 @@ spec:
 
                 _status := host.object.status if {
                 	crds.spec
-                	not host.facts.stored
+                	host.operation != "existing"
                 	is_object(host.object.status)
                 }
               - |
@@ -805,15 +817,24 @@ spec:
                 findings contains finding if {
                 	host.object.kind in {"CustomResourceDefinition", "ConfigMap", "Secret"}
                 	api.record.state == "served"
-                	not host.facts.stored
+                	host.operation != "existing"
                 	not regex.match(`(ServerSideApply|Replace)=true`, _sync_options)
+                	_severity
                 	size := count(json.marshal(json.remove(host.object, [["metadata", "annotations", _last_applied]])))
                 	size + count(_last_applied) > 262144
                 	finding := {
                 		"path": [],
+                		"severity": _severity,
                 		"message": sprintf("as JSON it has %d KiB, and kubectl apply must fit a copy in 256 KiB of annotations", [ceil(size / 1024)]),
                 		"fix": "use kubectl apply --server-side, or in Argo CD the sync option ServerSideApply=true",
                 	}
+                }
+
+                _severity := "error" if {
+                	host.method == "client"
+                	host.keeps_copy
+                } else := "warning" if {
+                	not host.method_stated
                 }
 
                 _last_applied := "kubectl.kubernetes.io/last-applied-configuration"
@@ -923,6 +944,7 @@ spec:
                 import data.lib.crdpolicy.crds
                 import data.lib.crdpolicy.host
                 import data.lib.crdpolicy.shape
+                import data.lib.crdpolicy.stored_crd
                 import data.lib.crdpolicy.words
 
                 findings contains shape.fault(crds.webhook.path, [_field], message, sprintf("set it to [%s]", [concat(", ", _spoken)])) if {
@@ -934,12 +956,18 @@ spec:
                 findings contains object.union(shape.fault(crds.webhook.path, [_field], message, fix), _arrival) if {
                 	_listed != []
                 	{version | some version in _listed} & _spoken == set()
+                	not _unspoken_before
                 	message := sprintf("%s sends conversion reviews only as %s", [host.target.title, words.either(_spoken)])
                 	fix := sprintf("add %s, and handle it in the webhook", [min(_spoken)])
                 }
 
                 findings contains shape.fault(crds.webhook.path, [_field, i], "this version is already listed", "remove it") if {
                 	some i in shape.repeats(_listed)
+                }
+
+                _unspoken_before if {
+                	count(stored_crd.review_versions) > 0
+                	{version | some version in stored_crd.review_versions} & _spoken == set()
                 }
 
                 _field := "conversionReviewVersions"
@@ -974,7 +1002,6 @@ spec:
 
                 findings contains shape.fault(["spec", "conversion"], ["strategy"], message, "set spec.preserveUnknownFields: false") if {
                 	_converts
-                	crds.legacy
                 	not crds.prunes
                 	message := "a conversion webhook needs a CRD that prunes unknown fields, and v1beta1 keeps them by default"
                 }
@@ -1123,6 +1150,7 @@ spec:
                 import data.lib.crdpolicy.crds
                 import data.lib.crdpolicy.host
                 import data.lib.crdpolicy.schemas
+                import data.lib.crdpolicy.stored_crd
 
                 findings contains schemas.fault(node, ["default"], "a v1beta1 CRD cannot have defaults", fix) if {
                 	not _takes_defaults
@@ -1149,6 +1177,11 @@ spec:
                 _takes_defaults if not crds.legacy
 
                 _takes_defaults if {
+                	crds.prunes
+                	stored_crd.has_defaults
+                }
+
+                _takes_defaults if {
                 	host.target.behaviours.schema_v1beta1_defaults
                 	crds.prunes
                 }
@@ -1156,11 +1189,23 @@ spec:
                 package lib.crdpolicy.rules.crd.forbidden_keyword
 
                 import data.lib.crdpolicy.host
+                import data.lib.crdpolicy.keywords
+                import data.lib.crdpolicy.schema_visit
                 import data.lib.crdpolicy.schemas
 
                 findings contains schemas.fault(node, [keyword], sprintf("a CRD's schema cannot have %s", [keyword]), fix) if {
                 	some keyword, fix in _forbidden
                 	some node in schemas.using(keyword)
+                }
+
+                findings contains schemas.fault(node, [written], sprintf("a CRD's schema cannot have %s, in any case", [keyword]), fix) if {
+                	some written, nodes in schema_visit.uses
+                	some keyword, fix in _forbidden
+                	written != keyword
+                	lower(written) == lower(keyword)
+                	some node in nodes
+                	keywords.ignore_case(node)
+                	keywords.said({keyword: node.value[written]}, keyword)
                 }
 
                 findings contains schemas.fault(node, ["$ref"], "a CRD's schema cannot have $ref", "write the schema out in its place") if {
@@ -1231,6 +1276,7 @@ spec:
                 import data.lib.crdpolicy.crds
                 import data.lib.crdpolicy.keywords
                 import data.lib.crdpolicy.schemas
+                import data.lib.crdpolicy.stored_crd
                 import data.lib.crdpolicy.words
 
                 findings contains schemas.fault(node, ["type"], "a CRD's schema cannot have the type null", "use nullable: true") if {
@@ -1239,6 +1285,7 @@ spec:
                 }
 
                 findings contains schemas.fault(node, ["type"], sprintf("%s is not a type", [words.quote(name)]), _fix(lower(name))) if {
+                	not stored_crd.has_invalid_type
                 	not crds.legacy
                 	some node in schemas.using("type")
                 	name := node.value.type
@@ -1377,6 +1424,13 @@ spec:
                 	message := sprintf("a schema must be a mapping, not %s", [words.quote(node.value)])
                 }
 
+                findings contains object.union(fault, {"effect": "dropped"}) if {
+                	not schemas.must_be_structural
+                	some node in schema_visit.uses.items
+                	type_name(node.value.items) in {"string", "number", "boolean"}
+                	fault := schemas.fault(node, ["items"], "items is no schema, so the server drops it", "write one, such as {type: string}")
+                }
+
                 _known := [[node, keyword, type] |
                 	some keyword, nodes in schema_visit.uses
                 	type := keywords.types[keyword]
@@ -1435,6 +1489,7 @@ spec:
                 import data.lib.crdpolicy.keywords
                 import data.lib.crdpolicy.schemas
                 import data.lib.crdpolicy.shape
+                import data.lib.crdpolicy.stored_crd
                 import data.lib.crdpolicy.words
 
                 findings contains schemas.fault(node, [_keys], "only a list of type map has keys", "set x-kubernetes-list-type: map, or remove them") if {
@@ -1477,10 +1532,12 @@ spec:
                 } else := ["is nullable", "remove nullable from it"] if {
                 	host.target.behaviours.schema_certain_list_keys
                 	property.nullable == true
+                	not stored_crd.has_uncertain_key
                 } else := ["may be absent from an item", "add it to the items' required, or give it a default"] if {
                 	host.target.behaviours.schema_certain_list_keys
                 	requirements == set()
                 	not keywords.said(property, "default")
+                	not stored_crd.has_uncertain_key
                 }
               - |
                 package lib.crdpolicy.rules.crd.merge_type
@@ -1488,6 +1545,7 @@ spec:
                 import data.lib.crdpolicy.host
                 import data.lib.crdpolicy.keywords
                 import data.lib.crdpolicy.schemas
+                import data.lib.crdpolicy.stored_crd
                 import data.lib.crdpolicy.words
 
                 findings contains schemas.fault(node, [keyword], message, sprintf("use %s", [words.either(takes.values)])) if {
@@ -1506,18 +1564,21 @@ spec:
                 }
 
                 findings contains schemas.fault(node, ["items", _map_type], "the objects in a set must be atomic", _make_atomic) if {
+                	not stored_crd.has_granular_set
                 	some node in _sets
                 	node.value.items.type == "object"
                 	not _atomic_object(node.value.items)
                 }
 
                 findings contains schemas.fault(node, ["items", _list_type], "the lists in a set must be atomic", "use atomic") if {
+                	not stored_crd.has_granular_set
                 	some node in _sets
                 	node.value.items.type == "array"
                 	not node.value.items[_list_type] in {"atomic", null}
                 }
 
                 findings contains schemas.fault(node, ["items", "nullable"], message, "remove it") if {
+                	not stored_crd.has_uncertain_key
                 	host.target.behaviours.schema_certain_list_keys
                 	some node in schemas.using(_list_type)
                 	node.value.items.nullable == true
@@ -1550,11 +1611,13 @@ spec:
                 import data.lib.crdpolicy.crds
                 import data.lib.crdpolicy.host
                 import data.lib.crdpolicy.shape
+                import data.lib.crdpolicy.stored_crd
 
                 findings contains shape.fault(["spec", "versions", i], ["schema", "openAPIV3Schema"], "in v1 every version needs a schema", _fix) if {
                 	not crds.legacy
                 	some i, version in crds.versions
                 	not version.schema.openAPIV3Schema
+                	not _may_stay_without(version)
                 }
 
                 findings contains shape.fault(["spec"], ["preserveUnknownFields"], message, "add a schema, or remove preserveUnknownFields") if {
@@ -1563,6 +1626,16 @@ spec:
                 	not crds.spec.validation.openAPIV3Schema
                 	_serves_without_schema
                 	message := "a CRD that prunes unknown fields needs a schema for every served version"
+                }
+
+                _may_stay_without(version) if {
+                	stored_crd.lacks_schema
+                	not version.served
+                }
+
+                _may_stay_without(_) if {
+                	stored_crd.lacks_schema
+                	not crds.prunes
                 }
 
                 _serves_without_schema if crds.versions == []
@@ -1764,11 +1837,20 @@ spec:
                 import data.lib.crdpolicy.crds
                 import data.lib.crdpolicy.schemas
                 import data.lib.crdpolicy.shape
+                import data.lib.crdpolicy.stored_crd
 
                 findings contains shape.fault(["spec"], ["preserveUnknownFields"], "v1 does not take preserveUnknownFields: true", fix) if {
                 	not crds.legacy
                 	crds.spec.preserveUnknownFields
+                	not stored_crd.keeps_unknown
                 	fix := sprintf("remove it, and set %s: true in the schema", [_key])
+                }
+
+                findings contains shape.fault(["spec"], ["preserveUnknownFields"], message, "set preserveUnknownFields: false") if {
+                	not crds.legacy
+                	stored_crd.still_keeps_unknown
+                	schemas.using("default") != []
+                	message := "the stored CRD has preserveUnknownFields: true, which applying this one leaves in place, and which allows no defaults"
                 }
 
                 findings contains schemas.fault(node, [_key], sprintf("%s must be true or absent", [_key]), "remove it") if {
@@ -1787,7 +1869,8 @@ spec:
                 findings contains finding if {
                 	not crds.legacy
                 	regex.match(`(^|\.)(k8s|kubernetes)\.io$`, crds.spec.group)
-                	not _approved
+                	not _approves(host.object)
+                	not _as_before
                 	finding := {
                 		"path": ["metadata", "annotations", _approval],
                 		"message": sprintf("the group %s is protected: %s must be a URL, or start with unapproved", [words.quote(crds.spec.group), _approval]),
@@ -1797,13 +1880,26 @@ spec:
 
                 _approval := "api-approved.kubernetes.io"
 
-                _approved if regex.match(`^unapproved|^[A-Za-z][-+.A-Za-z0-9]*://[^/?#\s]+([/?]|$)`, host.object.metadata.annotations[_approval])
+                _approves(crd) if regex.match(`^unapproved|^[A-Za-z][-+.A-Za-z0-9]*://[^/?#\s]+([/?]|$)`, _text(crd))
+
+                _as_before if {
+                	not _approves(host.old)
+                	count({_is_missing(host.old), _is_missing(host.object)}) == 1
+                }
+
+                _text(crd) := object.get(crd, ["metadata", "annotations", _approval], "")
+
+                _is_missing(crd) if {
+                	_text(crd) == ""
+                } else := false
               - |
                 package lib.crdpolicy.rules.crd.selectable_field
 
                 import data.lib.crdpolicy.crds
                 import data.lib.crdpolicy.field_paths
+                import data.lib.crdpolicy.host
                 import data.lib.crdpolicy.shape
+                import data.lib.crdpolicy.stored_crd
                 import data.lib.crdpolicy.words
 
                 findings contains shape.fault(["spec", "versions", i, "selectableFields", j], ["jsonPath"], message, fix) if {
@@ -1821,6 +1917,7 @@ spec:
                 findings contains shape.fault(["spec", "versions", i], ["selectableFields"], "a version takes at most 8 selectable fields", "keep 8") if {
                 	some i, version in crds.versions
                 	count({field.jsonPath | some field in version.selectableFields}) > 8
+                	not _kept(i)
                 }
 
                 findings contains shape.fault(["spec", "versions", first], ["selectableFields"], message, fix) if {
@@ -1830,6 +1927,11 @@ spec:
                 	not crds.shared(different)
                 	message := sprintf("the server refuses versions that all have the same %s and differ in %s", [same, different])
                 	fix := "make the versions agree in both, or differ in both"
+                }
+
+                _kept(index) if {
+                	host.target.behaviours.change_keeps_selectable_fields
+                	stored_crd.has_same(index, "selectableFields")
                 }
 
                 _fault(schema, path) := [sprintf("%s is not a path of names after dots", [words.quote(path)]), "write it like .spec.colour"] if {
@@ -2129,6 +2231,7 @@ spec:
                 findings contains finding if {
                 	some fault in visit.faults.required
                 	not _given_in_another_case(fault)
+                	not _set_by_trigger(fault.path)
                 	finding := {
                 		"path": fault.path,
                 		"message": sprintf("%s is required", [fault.field]),
@@ -2142,16 +2245,27 @@ spec:
                 	paths.parent(other.path) == paths.parent(fault.path)
                 	lower(other.field) == lower(fault.field)
                 }
+
+                _set_by_trigger(["spec", "template", "spec", "containers", index, "image"]) if {
+                	some trigger in host.object.spec.triggers
+                	trigger.type == "ImageChange"
+                	host.object.spec.template.spec.containers[index].name in trigger.imageChangeParams.containerNames
+                }
               - |
                 package lib.crdpolicy.rules.field.unknown
 
                 import data.lib.crdpolicy.fields
+                import data.lib.crdpolicy.host
                 import data.lib.crdpolicy.visit
 
-                findings contains fields.unknown(fault) if {
+                findings contains object.union(fields.unknown(fault), _grade) if {
                 	fields.decoded
                 	some fault in visit.faults.unknown
                 }
+
+                _grade := {"effect": "rejected"} if {
+                	host.method == "server"
+                } else := {}
               - |
                 package lib.crdpolicy.rules.field.unsupported_value
 
@@ -2384,7 +2498,7 @@ spec:
                 import data.lib.crdpolicy.words
 
                 findings contains object.union(finding, _explanation(spec.ingressClassName == annotated)) if {
-                	not host.facts.stored
+                	host.operation != "existing"
                 	some [_, spec] in visit.nodes["networking.IngressSpec"]
                 	annotated := host.object.metadata.annotations["kubernetes.io/ingress.class"]
                 	finding := {"path": ["metadata", "annotations", "kubernetes.io/ingress.class"], "fix": "remove the annotation"}
@@ -2721,7 +2835,15 @@ spec:
                 	array.slice(node.path, 0, depth) == resource.path
                 }
 
-                must_be_structural if not crds.legacy
+                must_be_structural if {
+                	not crds.legacy
+                	not host.facts.old_not_structural
+                }
+
+                must_be_structural if {
+                	not crds.legacy
+                	using("default") != []
+                }
 
                 must_be_structural if crds.prunes
 
@@ -2838,6 +2960,131 @@ spec:
                 _shortened(word) := {concat("", [substring(word, 0, i), substring(word, i + 1, -1)]) |
                 	some i in numbers.range(0, count(word))
                 }
+              - |
+                package lib.crdpolicy.stored_crd
+
+                import data.lib.crdpolicy.host
+
+                keeps_unknown if host.old.spec.preserveUnknownFields == true
+
+                keeps_unknown if {
+                	host.old.apiVersion == "apiextensions.k8s.io/v1beta1"
+                	not _states_pruning(host.old)
+                }
+
+                still_keeps_unknown if {
+                	keeps_unknown
+                	host.object.spec.preserveUnknownFields == true
+                }
+
+                still_keeps_unknown if {
+                	keeps_unknown
+                	not _states_pruning(host.object)
+                	not _states_pruning(_applied)
+                }
+
+                _states_pruning(crd) if is_boolean(crd.spec.preserveUnknownFields)
+
+                _applied := host.old if {
+                	not host.old.metadata.uid
+                } else := json.unmarshal(text) if {
+                	text := host.old.metadata.annotations["kubectl.kubernetes.io/last-applied-configuration"]
+                	json.is_valid(text)
+                } else := {}
+
+                lacks_schema if {
+                	not host.old.spec.validation.openAPIV3Schema
+                	count(_roots) < max([1, count(object.get(host.old.spec, "versions", []))])
+                }
+
+                has_defaults if {
+                	some node in _nodes
+                	node["default"] != null
+                }
+
+                has_invalid_type if {
+                	some node in _nodes
+                	is_string(node.type)
+                	not node.type in {"", "array", "boolean", "integer", "number", "object", "string"}
+                }
+
+                has_granular_set if {
+                	some node in _nodes
+                	node[_list_type] == "set"
+                	_granular(node.items)
+                }
+
+                _granular(items) if {
+                	items.type == "object"
+                	not items["x-kubernetes-map-type"] == "atomic"
+                }
+
+                _granular(items) if {
+                	items.type == "array"
+                	items[_list_type] != "atomic"
+                }
+
+                has_uncertain_key if {
+                	some node in _nodes
+                	node[_list_type] in {"set", "map"}
+                	node.items.nullable == true
+                }
+
+                has_uncertain_key if {
+                	some node in _nodes
+                	node[_list_type] == "map"
+                	some key in node["x-kubernetes-list-map-keys"]
+                	_uncertain(node.items.properties[key], [name | some name in node.items.required; name == key])
+                }
+
+                _uncertain(property, _) if property.nullable == true
+
+                _uncertain(property, requirements) if {
+                	requirements == []
+                	object.get(property, "default", null) == null
+                }
+
+                has_expression(path) if {
+                	host.target.behaviours.change_keeps_expressions
+                	[path[count(path) - 1], object.get(host.object, path, null)] in _expressions
+                }
+
+                _expressions contains [key, text] if {
+                	some node in _nodes
+                	some entry in node["x-kubernetes-validations"]
+                	some key in ["rule", "messageExpression"]
+                	text := entry[key]
+                }
+
+                has_same(index, part) if {
+                	version := host.object.spec.versions[index]
+                	some old in host.old.spec.versions
+                	old.name == version.name
+                	old[part] == version[part]
+                }
+
+                review_versions := webhook.conversionReviewVersions if {
+                	webhook := host.old.spec.conversion.webhook
+                } else := host.old.spec.conversion.conversionReviewVersions
+
+                _list_type := "x-kubernetes-list-type"
+
+                _roots := array.concat(
+                	[root | root := host.old.spec.validation.openAPIV3Schema],
+                	[version.schema.openAPIV3Schema | some version in host.old.spec.versions],
+                )
+
+                _nodes contains node if {
+                	some root in _roots
+                	walk(root, [steps, node])
+                	is_object(node)
+                	_leads_to_schema(steps)
+                }
+
+                _leads_to_schema(steps) if regex.match(
+                	`^(,"properties","(\\.|[^"\\])*"|,"(items|additionalProperties|not)"|,"(allOf|anyOf|oneOf)",\d+)*$`,
+                	concat("", [concat("", [",", json.marshal(step)]) | some step in steps]),
+                )
               - |
                 package lib.crdpolicy.tree
 
@@ -3071,12 +3318,24 @@ spec:
                 	not tree.field(member).gatedOff
                 }
 
-                _validated := [structure | _wrong_type == set(); some structure in tree.structures; structure.care == "validated"]
+                _validated := [structure | _wrong_type == set(); some structure in tree.structures; _is_validated(structure)]
+
+                _is_validated(node) if {
+                	node.care == "validated"
+                	not array.slice(node.path, 0, 5) in _replaced
+                }
+
+                _replaced contains ["spec", "template", "spec", "volumes", i] if {
+                	host.object.kind == "StatefulSet"
+                	some i, volume in host.object.spec.template.spec.volumes
+                	some claim in host.object.spec.volumeClaimTemplates
+                	volume.name == claim.metadata.name
+                }
 
                 _checked := [member |
                 	_wrong_type == set()
                 	some member in _set
-                	member.care == "validated"
+                	_is_validated(member)
                 	not tree.field(member).gatedOff
                 ]
 
@@ -3264,6 +3523,7 @@ spec:
                 	"behaviours": {
                 		"cel_field_paths": true,
                 		"cel_optional_old_self": true,
+                		"change_keeps_selectable_fields": true,
                 		"conversion_review_v1": true,
                 		"ingress_class_may_repeat": true,
                 		"relaxed_service_names": true,
@@ -3301,6 +3561,7 @@ spec:
                 		"dns-1035-label": {"patterns":["^[a-z]([-a-z0-9]*[a-z0-9])?$"],"maxLength":63,"must":"be at most 63 lower-case letters, digits and hyphens, start with a letter and end with a letter or digit"},
                 		"dns-label": {"patterns":["^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"],"maxLength":63,"must":"be at most 63 lower-case letters, digits and hyphens, and start and end with a letter or digit"},
                 		"dns-subdomain": {"patterns":["^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"],"maxLength":253,"must":"be at most 253 lower-case letters, digits, hyphens and dots, with a letter or digit at both ends of each part"},
+                		"image-stream-name": {"patterns":["^[a-z0-9]+([._-][a-z0-9]+)*$"],"must":"be lower-case letters and digits, with single '.', '_' or '-' between them"},
                 		"ip": {"patterns":["^((0*(25[0-5]|2[0-4]\\d|1?\\d?\\d)\\.){3}0*(25[0-5]|2[0-4]\\d|1?\\d?\\d)|[0-9a-fA-F:]*::[0-9a-fA-F:.]*|([0-9a-fA-F]+:){6}[0-9a-fA-F]+[:.][0-9a-fA-F.]+)$","^([^:]+(:[^:]+)*)?(::([^:]+(:[^:]+)*)?)?$"],"must":"be an IP address, such as 10.9.8.7 or 2001:db8::1"},
                 		"job-name": {"patterns":["^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"],"maxLength":63,"must":"be at most 63 lower-case letters, digits, hyphens and dots, with a letter or digit at both ends of each part"},
                 		"label-value": {"patterns":["^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$"],"maxLength":63,"must":"be at most 63 letters, digits, '-', '_' and '.', and start and end with a letter or digit"},
@@ -3328,11 +3589,11 @@ spec:
                 		"deprecated_annotations": [{"advice":"use spec.ingressClassName","key":"kubernetes.io/ingress.class","kind":"Ingress","since":"1.18"},{"advice":"use spec.mountOptions","key":"volume.beta.kubernetes.io/mount-options","kind":"PersistentVolume","since":"1.31"},{"advice":"use spec.storageClassName","key":"volume.beta.kubernetes.io/storage-class","kind":"PersistentVolume","since":"1.8"},{"advice":"use spec.storageClassName","key":"volume.beta.kubernetes.io/storage-class","kind":"PersistentVolumeClaim","since":"1.8"},{"advice":"use spec.publishNotReadyAddresses","key":"service.alpha.kubernetes.io/tolerate-unready-endpoints","kind":"Service","since":"1.11"},{"advice":"use service.kubernetes.io/topology-mode","key":"service.kubernetes.io/topology-aware-hints","kind":"Service","since":"1.27"},{"advice":"keep the secrets in a namespace of their own","key":"kubernetes.io/enforce-mountable-secrets","kind":"ServiceAccount","since":"1.32"}],
                 		"deprecated_pod_annotations": {"container.apparmor.security.beta.kubernetes.io/":{"field":"appArmorProfile","since":"1.30","use":"securityContext.appArmorProfile"},"container.seccomp.security.alpha.kubernetes.io/":{"field":"seccompProfile","ignoredFrom":"1.27","since":"1.19","use":"securityContext.seccompProfile"},"scheduler.alpha.kubernetes.io/critical-pod":{"ignoredFrom":"1.16","since":"1.13","use":"priorityClassName"},"seccomp.security.alpha.kubernetes.io/pod":{"field":"seccompProfile","ignoredFrom":"1.27","since":"1.19","use":"securityContext.seccompProfile"},"security.alpha.kubernetes.io/sysctls":{"ignoredFrom":"1.11","since":"1.11","use":"securityContext.sysctls"},"security.alpha.kubernetes.io/unsafe-sysctls":{"ignoredFrom":"1.11","since":"1.11","use":"securityContext.sysctls"}},
                 		"losses": {"apiextensions.CustomResourceDefinitionNames.categories":"kubectl get does not find the resources by category","apiextensions.CustomResourceDefinitionSpec.additionalPrinterColumns":"kubectl get does not show these columns","apiextensions.CustomResourceDefinitionSpec.conversion":"no webhook converts between the versions","apiextensions.CustomResourceDefinitionSpec.preserveUnknownFields":"unknown fields of the resources are always kept","apiextensions.CustomResourceDefinitionSpec.subresources":"the resources get no /status or /scale endpoint","apiextensions.CustomResourceDefinitionSpec.validation":"this schema is not enforced","apiextensions.CustomResourceDefinitionSpec.versions":"only spec.version is served","apiextensions.CustomResourceDefinitionVersion.additionalPrinterColumns":"kubectl get does not show these columns","apiextensions.CustomResourceDefinitionVersion.deprecated":"users of this version get no warning","apiextensions.CustomResourceDefinitionVersion.deprecationWarning":"users of this version get no warning","apiextensions.CustomResourceDefinitionVersion.schema":"this schema is not enforced","apiextensions.CustomResourceDefinitionVersion.selectableFields":"a field selector on these fields is refused","apiextensions.CustomResourceDefinitionVersion.subresources":"the resources get no /status or /scale endpoint","apiextensions.ServiceReference.port":"the webhook is called on port 443"},
-                		"name_formats": [{"family":"apiregistration.APIService","format":"path-segment"},{"family":"apps.StatefulSet","format":"dns-label","since":"1.27"},{"family":"batch.CronJob","format":"cron-job-name"},{"family":"batch.Job","format":"job-name"},{"family":"certificates.CertificateSigningRequest","format":"path-segment"},{"family":"certificates.ClusterTrustBundle","format":"path-segment"},{"family":"coordination.LeaseCandidate","format":"config-key"},{"family":"core.Event","format":"path-segment"},{"family":"core.Namespace","format":"dns-label"},{"family":"core.Service","format":"dns-1035-label"},{"family":"events.Event","format":"path-segment"},{"family":"networking.IPAddress","format":"ip"},{"family":"policy.PodDisruptionBudget","format":"path-segment"},{"family":"rbac.ClusterRole","format":"path-segment"},{"family":"rbac.ClusterRoleBinding","format":"path-segment"},{"family":"rbac.Role","format":"path-segment"},{"family":"rbac.RoleBinding","format":"path-segment"}],
+                		"name_formats": [{"family":"apiregistration.APIService","format":"path-segment"},{"family":"apps.StatefulSet","format":"dns-label","since":"1.27"},{"family":"batch.CronJob","format":"cron-job-name"},{"family":"batch.Job","format":"job-name"},{"family":"certificates.CertificateSigningRequest","format":"path-segment"},{"family":"certificates.ClusterTrustBundle","format":"path-segment"},{"family":"coordination.LeaseCandidate","format":"config-key"},{"family":"core.Event","format":"path-segment"},{"family":"core.Namespace","format":"dns-label"},{"family":"core.Service","format":"dns-1035-label"},{"family":"events.Event","format":"path-segment"},{"family":"networking.IPAddress","format":"ip"},{"family":"policy.PodDisruptionBudget","format":"path-segment"},{"family":"rbac.ClusterRole","format":"path-segment"},{"family":"rbac.ClusterRoleBinding","format":"path-segment"},{"family":"rbac.Role","format":"path-segment"},{"family":"rbac.RoleBinding","format":"path-segment"},{"family":"openshift-apps.DeploymentConfig","format":"dns-subdomain"},{"family":"openshift-build.BuildConfig","format":"dns-subdomain"},{"family":"openshift-image.ImageStream","format":"image-stream-name"},{"family":"openshift-route.Route","format":"dns-subdomain"}],
                 		"nameless_groups": ["authentication.k8s.io","authorization.k8s.io","authorization.openshift.io"],
                 		"schema_keywords_to_come": {},
                 		"status_root": {"keywords":["description","example","exclusiveMaximum","exclusiveMinimum","externalDocs","format","items","maxItems","maxLength","maximum","minItems","minLength","minimum","multipleOf","pattern","properties","required","title","type","uniqueItems","x-kubernetes-preserve-unknown-fields","x-kubernetes-validations"],"widened":"1.12"},
-                		"strict_finalizers": [{"group":""},{"group":"apps"},{"group":"autoscaling"},{"group":"batch"},{"group":"discovery.k8s.io"},{"group":"extensions"},{"group":"flowcontrol.apiserver.k8s.io"},{"group":"networking.k8s.io"},{"group":"policy","kind":"PodSecurityPolicy"},{"group":"rbac.authorization.k8s.io"},{"group":"scheduling.k8s.io"},{"group":"storage.k8s.io","kind":"StorageClass"},{"group":"storage.k8s.io","since":"1.20"}],
+                		"strict_finalizers": [{"group":""},{"group":"apps"},{"group":"autoscaling"},{"group":"batch"},{"group":"discovery.k8s.io"},{"group":"extensions"},{"group":"flowcontrol.apiserver.k8s.io"},{"group":"networking.k8s.io"},{"group":"policy","kind":"PodSecurityPolicy"},{"group":"rbac.authorization.k8s.io"},{"group":"resource.k8s.io"},{"group":"scheduling.k8s.io"},{"group":"storage.k8s.io","kind":"StorageClass"},{"group":"storage.k8s.io","since":"1.20"}],
                 	},
                 	"title": "Kubernetes 1.37",
                 	"types": {

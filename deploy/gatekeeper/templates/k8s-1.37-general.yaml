@@ -276,9 +276,19 @@ spec:
 
                 object := review.authored
 
-                facts := json.unmarshal(`{"stored": true}`) if {
+                operation := "existing" if {
                 	review.from_server
-                } else := json.unmarshal("{}")
+                } else := "create"
+
+                method := "unknown"
+
+                method_stated := false
+
+                keeps_copy := false
+
+                facts := json.unmarshal("{}")
+
+                old := facts.old
 
                 target := bundle.target
 
@@ -904,6 +914,7 @@ spec:
                 findings contains finding if {
                 	some fault in visit.faults.required
                 	not _given_in_another_case(fault)
+                	not _set_by_trigger(fault.path)
                 	finding := {
                 		"path": fault.path,
                 		"message": sprintf("%s is required", [fault.field]),
@@ -917,16 +928,27 @@ spec:
                 	paths.parent(other.path) == paths.parent(fault.path)
                 	lower(other.field) == lower(fault.field)
                 }
+
+                _set_by_trigger(["spec", "template", "spec", "containers", index, "image"]) if {
+                	some trigger in host.object.spec.triggers
+                	trigger.type == "ImageChange"
+                	host.object.spec.template.spec.containers[index].name in trigger.imageChangeParams.containerNames
+                }
               - |
                 package lib.crdpolicy.rules.field.unknown
 
                 import data.lib.crdpolicy.fields
+                import data.lib.crdpolicy.host
                 import data.lib.crdpolicy.visit
 
-                findings contains fields.unknown(fault) if {
+                findings contains object.union(fields.unknown(fault), _grade) if {
                 	fields.decoded
                 	some fault in visit.faults.unknown
                 }
+
+                _grade := {"effect": "rejected"} if {
+                	host.method == "server"
+                } else := {}
               - |
                 package lib.crdpolicy.rules.field.unsupported_value
 
@@ -1173,7 +1195,7 @@ spec:
                 import data.lib.crdpolicy.words
 
                 findings contains object.union(finding, _explanation(spec.ingressClassName == annotated)) if {
-                	not host.facts.stored
+                	host.operation != "existing"
                 	some [_, spec] in visit.nodes["networking.IngressSpec"]
                 	annotated := host.object.metadata.annotations["kubernetes.io/ingress.class"]
                 	finding := {"path": ["metadata", "annotations", "kubernetes.io/ingress.class"], "fix": "remove the annotation"}
@@ -1713,12 +1735,24 @@ spec:
                 	not tree.field(member).gatedOff
                 }
 
-                _validated := [structure | _wrong_type == set(); some structure in tree.structures; structure.care == "validated"]
+                _validated := [structure | _wrong_type == set(); some structure in tree.structures; _is_validated(structure)]
+
+                _is_validated(node) if {
+                	node.care == "validated"
+                	not array.slice(node.path, 0, 5) in _replaced
+                }
+
+                _replaced contains ["spec", "template", "spec", "volumes", i] if {
+                	host.object.kind == "StatefulSet"
+                	some i, volume in host.object.spec.template.spec.volumes
+                	some claim in host.object.spec.volumeClaimTemplates
+                	volume.name == claim.metadata.name
+                }
 
                 _checked := [member |
                 	_wrong_type == set()
                 	some member in _set
-                	member.care == "validated"
+                	_is_validated(member)
                 	not tree.field(member).gatedOff
                 ]
 
@@ -1965,6 +1999,7 @@ spec:
                 		"dns-1035-label": {"patterns":["^[a-z]([-a-z0-9]*[a-z0-9])?$"],"maxLength":63,"must":"be at most 63 lower-case letters, digits and hyphens, start with a letter and end with a letter or digit"},
                 		"dns-label": {"patterns":["^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"],"maxLength":63,"must":"be at most 63 lower-case letters, digits and hyphens, and start and end with a letter or digit"},
                 		"dns-subdomain": {"patterns":["^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"],"maxLength":253,"must":"be at most 253 lower-case letters, digits, hyphens and dots, with a letter or digit at both ends of each part"},
+                		"image-stream-name": {"patterns":["^[a-z0-9]+([._-][a-z0-9]+)*$"],"must":"be lower-case letters and digits, with single '.', '_' or '-' between them"},
                 		"ip": {"patterns":["^((0*(25[0-5]|2[0-4]\\d|1?\\d?\\d)\\.){3}0*(25[0-5]|2[0-4]\\d|1?\\d?\\d)|[0-9a-fA-F:]*::[0-9a-fA-F:.]*|([0-9a-fA-F]+:){6}[0-9a-fA-F]+[:.][0-9a-fA-F.]+)$","^([^:]+(:[^:]+)*)?(::([^:]+(:[^:]+)*)?)?$"],"must":"be an IP address, such as 10.9.8.7 or 2001:db8::1"},
                 		"job-name": {"patterns":["^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"],"maxLength":63,"must":"be at most 63 lower-case letters, digits, hyphens and dots, with a letter or digit at both ends of each part"},
                 		"label-value": {"patterns":["^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$"],"maxLength":63,"must":"be at most 63 letters, digits, '-', '_' and '.', and start and end with a letter or digit"},
@@ -1986,9 +2021,9 @@ spec:
                 		"deprecated_annotations": [{"advice":"use spec.ingressClassName","key":"kubernetes.io/ingress.class","kind":"Ingress","since":"1.18"},{"advice":"use spec.mountOptions","key":"volume.beta.kubernetes.io/mount-options","kind":"PersistentVolume","since":"1.31"},{"advice":"use spec.storageClassName","key":"volume.beta.kubernetes.io/storage-class","kind":"PersistentVolume","since":"1.8"},{"advice":"use spec.storageClassName","key":"volume.beta.kubernetes.io/storage-class","kind":"PersistentVolumeClaim","since":"1.8"},{"advice":"use spec.publishNotReadyAddresses","key":"service.alpha.kubernetes.io/tolerate-unready-endpoints","kind":"Service","since":"1.11"},{"advice":"use service.kubernetes.io/topology-mode","key":"service.kubernetes.io/topology-aware-hints","kind":"Service","since":"1.27"},{"advice":"keep the secrets in a namespace of their own","key":"kubernetes.io/enforce-mountable-secrets","kind":"ServiceAccount","since":"1.32"}],
                 		"deprecated_pod_annotations": {"container.apparmor.security.beta.kubernetes.io/":{"field":"appArmorProfile","since":"1.30","use":"securityContext.appArmorProfile"},"container.seccomp.security.alpha.kubernetes.io/":{"field":"seccompProfile","ignoredFrom":"1.27","since":"1.19","use":"securityContext.seccompProfile"},"scheduler.alpha.kubernetes.io/critical-pod":{"ignoredFrom":"1.16","since":"1.13","use":"priorityClassName"},"seccomp.security.alpha.kubernetes.io/pod":{"field":"seccompProfile","ignoredFrom":"1.27","since":"1.19","use":"securityContext.seccompProfile"},"security.alpha.kubernetes.io/sysctls":{"ignoredFrom":"1.11","since":"1.11","use":"securityContext.sysctls"},"security.alpha.kubernetes.io/unsafe-sysctls":{"ignoredFrom":"1.11","since":"1.11","use":"securityContext.sysctls"}},
                 		"losses": {"apiextensions.CustomResourceDefinitionNames.categories":"kubectl get does not find the resources by category","apiextensions.CustomResourceDefinitionSpec.additionalPrinterColumns":"kubectl get does not show these columns","apiextensions.CustomResourceDefinitionSpec.conversion":"no webhook converts between the versions","apiextensions.CustomResourceDefinitionSpec.preserveUnknownFields":"unknown fields of the resources are always kept","apiextensions.CustomResourceDefinitionSpec.subresources":"the resources get no /status or /scale endpoint","apiextensions.CustomResourceDefinitionSpec.validation":"this schema is not enforced","apiextensions.CustomResourceDefinitionSpec.versions":"only spec.version is served","apiextensions.CustomResourceDefinitionVersion.additionalPrinterColumns":"kubectl get does not show these columns","apiextensions.CustomResourceDefinitionVersion.deprecated":"users of this version get no warning","apiextensions.CustomResourceDefinitionVersion.deprecationWarning":"users of this version get no warning","apiextensions.CustomResourceDefinitionVersion.schema":"this schema is not enforced","apiextensions.CustomResourceDefinitionVersion.selectableFields":"a field selector on these fields is refused","apiextensions.CustomResourceDefinitionVersion.subresources":"the resources get no /status or /scale endpoint","apiextensions.ServiceReference.port":"the webhook is called on port 443"},
-                		"name_formats": [{"family":"apiregistration.APIService","format":"path-segment"},{"family":"apps.StatefulSet","format":"dns-label","since":"1.27"},{"family":"batch.CronJob","format":"cron-job-name"},{"family":"batch.Job","format":"job-name"},{"family":"certificates.CertificateSigningRequest","format":"path-segment"},{"family":"certificates.ClusterTrustBundle","format":"path-segment"},{"family":"coordination.LeaseCandidate","format":"config-key"},{"family":"core.Event","format":"path-segment"},{"family":"core.Namespace","format":"dns-label"},{"family":"core.Service","format":"dns-1035-label"},{"family":"events.Event","format":"path-segment"},{"family":"networking.IPAddress","format":"ip"},{"family":"policy.PodDisruptionBudget","format":"path-segment"},{"family":"rbac.ClusterRole","format":"path-segment"},{"family":"rbac.ClusterRoleBinding","format":"path-segment"},{"family":"rbac.Role","format":"path-segment"},{"family":"rbac.RoleBinding","format":"path-segment"}],
+                		"name_formats": [{"family":"apiregistration.APIService","format":"path-segment"},{"family":"apps.StatefulSet","format":"dns-label","since":"1.27"},{"family":"batch.CronJob","format":"cron-job-name"},{"family":"batch.Job","format":"job-name"},{"family":"certificates.CertificateSigningRequest","format":"path-segment"},{"family":"certificates.ClusterTrustBundle","format":"path-segment"},{"family":"coordination.LeaseCandidate","format":"config-key"},{"family":"core.Event","format":"path-segment"},{"family":"core.Namespace","format":"dns-label"},{"family":"core.Service","format":"dns-1035-label"},{"family":"events.Event","format":"path-segment"},{"family":"networking.IPAddress","format":"ip"},{"family":"policy.PodDisruptionBudget","format":"path-segment"},{"family":"rbac.ClusterRole","format":"path-segment"},{"family":"rbac.ClusterRoleBinding","format":"path-segment"},{"family":"rbac.Role","format":"path-segment"},{"family":"rbac.RoleBinding","format":"path-segment"},{"family":"openshift-apps.DeploymentConfig","format":"dns-subdomain"},{"family":"openshift-build.BuildConfig","format":"dns-subdomain"},{"family":"openshift-image.ImageStream","format":"image-stream-name"},{"family":"openshift-route.Route","format":"dns-subdomain"}],
                 		"nameless_groups": ["authentication.k8s.io","authorization.k8s.io","authorization.openshift.io"],
-                		"strict_finalizers": [{"group":""},{"group":"apps"},{"group":"autoscaling"},{"group":"batch"},{"group":"discovery.k8s.io"},{"group":"extensions"},{"group":"flowcontrol.apiserver.k8s.io"},{"group":"networking.k8s.io"},{"group":"policy","kind":"PodSecurityPolicy"},{"group":"rbac.authorization.k8s.io"},{"group":"scheduling.k8s.io"},{"group":"storage.k8s.io","kind":"StorageClass"},{"group":"storage.k8s.io","since":"1.20"}],
+                		"strict_finalizers": [{"group":""},{"group":"apps"},{"group":"autoscaling"},{"group":"batch"},{"group":"discovery.k8s.io"},{"group":"extensions"},{"group":"flowcontrol.apiserver.k8s.io"},{"group":"networking.k8s.io"},{"group":"policy","kind":"PodSecurityPolicy"},{"group":"rbac.authorization.k8s.io"},{"group":"resource.k8s.io"},{"group":"scheduling.k8s.io"},{"group":"storage.k8s.io","kind":"StorageClass"},{"group":"storage.k8s.io","since":"1.20"}],
                 	},
                 	"title": "Kubernetes 1.37",
                 	"types": {

@@ -362,9 +362,19 @@ spec:
 
                 object := review.authored
 
-                facts := json.unmarshal(`{"stored": true}`) if {
+                operation := "existing" if {
                 	review.from_server
-                } else := json.unmarshal("{}")
+                } else := "create"
+
+                method := "unknown"
+
+                method_stated := false
+
+                keeps_copy := false
+
+                facts := json.unmarshal("{}")
+
+                old := facts.old
 
                 target := bundle.target
 
@@ -840,6 +850,7 @@ spec:
                 findings contains finding if {
                 	some fault in visit.faults.required
                 	not _given_in_another_case(fault)
+                	not _set_by_trigger(fault.path)
                 	finding := {
                 		"path": fault.path,
                 		"message": sprintf("%s is required", [fault.field]),
@@ -853,16 +864,27 @@ spec:
                 	paths.parent(other.path) == paths.parent(fault.path)
                 	lower(other.field) == lower(fault.field)
                 }
+
+                _set_by_trigger(["spec", "template", "spec", "containers", index, "image"]) if {
+                	some trigger in host.object.spec.triggers
+                	trigger.type == "ImageChange"
+                	host.object.spec.template.spec.containers[index].name in trigger.imageChangeParams.containerNames
+                }
               - |
                 package lib.crdpolicy.rules.field.unknown
 
                 import data.lib.crdpolicy.fields
+                import data.lib.crdpolicy.host
                 import data.lib.crdpolicy.visit
 
-                findings contains fields.unknown(fault) if {
+                findings contains object.union(fields.unknown(fault), _grade) if {
                 	fields.decoded
                 	some fault in visit.faults.unknown
                 }
+
+                _grade := {"effect": "rejected"} if {
+                	host.method == "server"
+                } else := {}
               - |
                 package lib.crdpolicy.rules.field.unsupported_value
 
@@ -1106,7 +1128,7 @@ spec:
                 import data.lib.crdpolicy.words
 
                 findings contains object.union(finding, _explanation(spec.ingressClassName == annotated)) if {
-                	not host.facts.stored
+                	host.operation != "existing"
                 	some [_, spec] in visit.nodes["networking.IngressSpec"]
                 	annotated := host.object.metadata.annotations["kubernetes.io/ingress.class"]
                 	finding := {"path": ["metadata", "annotations", "kubernetes.io/ingress.class"], "fix": "remove the annotation"}
@@ -1511,7 +1533,7 @@ spec:
                 import data.lib.crdpolicy.visit
 
                 findings contains finding if {
-                	not host.facts.stored
+                	host.operation != "existing"
                 	some [path, pod] in visit.nodes["core.PodSpec"]
                 	pod.ephemeralContainers != []
                 	finding := {
@@ -1545,6 +1567,12 @@ spec:
                 	some name, amount in resources[side]
                 	_extended(name)
                 	finding := object.union(_extended_fault(name, amount), {"path": array.concat(path, [side, name])})
+                }
+
+                findings contains object.union(_extended_fault(name, amount), {"path": array.concat(path, ["overhead", name])}) if {
+                	some [path, pod] in visit.nodes["core.PodSpec"]
+                	some name, amount in pod.overhead
+                	_extended(name)
                 }
 
                 _extended(name) if {
@@ -1993,7 +2021,7 @@ spec:
 
                 _merged_already if {
                 	host.object.kind == "Pod"
-                	host.facts.stored
+                	host.operation == "existing"
                 }
 
                 _repeated(path, index, key, place) := {
@@ -2761,7 +2789,7 @@ spec:
                 	some [path, source] in visit.nodes["core.VolumeDataSourceRef"]
                 	source.kind != "PersistentVolumeClaim"
                 	not shape.given(source, "apiGroup")
-                	not shape.given(source, "namespace")
+                	not _dropped(path, source)
                 }
 
                 findings contains shape.fault(path, ["dataSource", "apiGroup"], _needs_a_group, "set it") if {
@@ -2775,6 +2803,11 @@ spec:
                 	some [path, claim] in visit.nodes["core.PersistentVolumeClaimSpec"]
                 	not claim.dataSourceRef.namespace
                 	_identity(claim.dataSource) != _identity(claim.dataSourceRef)
+                }
+
+                _dropped(path, source) if {
+                	count(path) == 2
+                	shape.given(source, "namespace")
                 }
 
                 _kept(["", "PersistentVolumeClaim"])
@@ -3107,7 +3140,7 @@ spec:
                 }
 
                 _automatic contains [path, job] if {
-                	not host.facts.stored
+                	host.operation != "existing"
                 	some [path, job] in visit.nodes["batch.JobSpec"]
                 	not job.manualSelector
                 }
@@ -3200,7 +3233,9 @@ spec:
                 	not policy in {"", "Always", null}
                 }
 
-                _lasting := pods.templates if host.object.kind in {"DaemonSet", "Deployment", "ReplicaSet", "ReplicationController", "StatefulSet"}
+                _lasting := pods.templates if {
+                	host.object.kind in {"DaemonSet", "Deployment", "DeploymentConfig", "ReplicaSet", "ReplicationController", "StatefulSet"}
+                }
               - |
                 package lib.crdpolicy.rules.workload.schedule
 
@@ -3258,8 +3293,12 @@ spec:
                 } else := spec if {
                 	some [_, spec] in visit.nodes["apps.ReplicaSetSpec"]
                 } else := object.union(object.remove(spec, ["selector"]), {"selector": {"matchLabels": spec.selector} | spec.selector != {}}) if {
-                	some [_, spec] in visit.nodes["core.ReplicationControllerSpec"]
+                	some spec in _with_flat_selector
                 }
+
+                _with_flat_selector contains spec if some [_, spec] in visit.nodes["core.ReplicationControllerSpec"]
+
+                _with_flat_selector contains spec if some [_, spec] in visit.nodes["openshift-apps.DeploymentConfigSpec"]
 
                 _plainly_selects if {
                 	{"matchLabels": wanted} = _spec.selector
@@ -3288,7 +3327,7 @@ spec:
                 	"fix": "give the template a label",
                 } if {
                 	not spec.selector
-                	host.object.apiVersion in {"v1", "extensions/v1beta1", "apps/v1beta1"}
+                	host.object.apiVersion in {"v1", "extensions/v1beta1", "apps/v1beta1", "apps.openshift.io/v1"}
                 	object.get(spec.template, ["metadata", "labels"], {}) == {}
                 }
               - |
@@ -3762,12 +3801,24 @@ spec:
                 	not tree.field(member).gatedOff
                 }
 
-                _validated := [structure | _wrong_type == set(); some structure in tree.structures; structure.care == "validated"]
+                _validated := [structure | _wrong_type == set(); some structure in tree.structures; _is_validated(structure)]
+
+                _is_validated(node) if {
+                	node.care == "validated"
+                	not array.slice(node.path, 0, 5) in _replaced
+                }
+
+                _replaced contains ["spec", "template", "spec", "volumes", i] if {
+                	host.object.kind == "StatefulSet"
+                	some i, volume in host.object.spec.template.spec.volumes
+                	some claim in host.object.spec.volumeClaimTemplates
+                	volume.name == claim.metadata.name
+                }
 
                 _checked := [member |
                 	_wrong_type == set()
                 	some member in _set
-                	member.care == "validated"
+                	_is_validated(member)
                 	not tree.field(member).gatedOff
                 ]
 
@@ -4021,6 +4072,7 @@ spec:
                 		"gmsa-credential-spec": {"patterns":["(?s)."],"maxLength":65536,"must":"not be empty"},
                 		"hostname-override": {"patterns":["^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"],"maxLength":64,"must":"be at most 64 lower-case letters, digits, hyphens and dots, with a letter or digit at both ends of each part"},
                 		"http-header-name": {"patterns":["^[-A-Za-z0-9]+$"],"must":"be letters, digits and hyphens"},
+                		"image-stream-name": {"patterns":["^[a-z0-9]+([._-][a-z0-9]+)*$"],"must":"be lower-case letters and digits, with single '.', '_' or '-' between them"},
                 		"inline-csi-driver": {"patterns":["(?i)^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"],"maxLength":63,"must":"be at most 63 letters, digits, hyphens and dots, with a letter or digit at both ends of each part"},
                 		"ip": {"patterns":["^((0*(25[0-5]|2[0-4]\\d|1?\\d?\\d)\\.){3}0*(25[0-5]|2[0-4]\\d|1?\\d?\\d)|[0-9a-fA-F:]*::[0-9a-fA-F:.]*|([0-9a-fA-F]+:){6}[0-9a-fA-F]+[:.][0-9a-fA-F.]+)$","^([^:]+(:[^:]+)*)?(::([^:]+(:[^:]+)*)?)?$"],"must":"be an IP address, such as 10.9.8.7 or 2001:db8::1"},
                 		"iscsi-name": {"patterns":["^(iqn\\.\\d{4}-\\d{2}\\.[[:alnum:].-]+:[^,;*\u0026$|\\s]+|(eui|naa).([[:alnum:]]{16}|[[:alnum:]]{32}))$"],"must":"be an iSCSI name such as iqn.2001-04.com.example:disk1, or start with eui. or naa."},
@@ -4058,10 +4110,12 @@ spec:
                 		"IngressClassNamespacedParams": true,
                 		"JobBackoffLimitPerIndex": true,
                 		"MatchLabelKeysInPodTopologySpreadSelectorMerge": true,
+                		"PodCertificateRequest": true,
                 		"PodDeletionCost": true,
                 		"PodDisruptionBudget": true,
                 		"ProcMountType": true,
                 		"ReadWriteOncePod": true,
+                		"RuntimeClass": true,
                 		"SidecarContainers": true,
                 		"VolumeAttributesClass": true,
                 		"VolumePVCDataSource": true,
@@ -4080,9 +4134,9 @@ spec:
                 		"deprecated_node_labels": {"beta.kubernetes.io/arch":{"replacement":"kubernetes.io/arch","since":"1.14"},"beta.kubernetes.io/instance-type":{"replacement":"node.kubernetes.io/instance-type","since":"1.17"},"beta.kubernetes.io/os":{"replacement":"kubernetes.io/os","since":"1.14"},"failure-domain.beta.kubernetes.io/region":{"replacement":"topology.kubernetes.io/region","since":"1.17"},"failure-domain.beta.kubernetes.io/zone":{"replacement":"topology.kubernetes.io/zone","since":"1.17"},"node-role.kubernetes.io/master":{"replacement":"node-role.kubernetes.io/control-plane","since":"1.20"}},
                 		"deprecated_pod_annotations": {"container.apparmor.security.beta.kubernetes.io/":{"field":"appArmorProfile","since":"1.30","use":"securityContext.appArmorProfile"},"container.seccomp.security.alpha.kubernetes.io/":{"field":"seccompProfile","ignoredFrom":"1.27","since":"1.19","use":"securityContext.seccompProfile"},"scheduler.alpha.kubernetes.io/critical-pod":{"ignoredFrom":"1.16","since":"1.13","use":"priorityClassName"},"seccomp.security.alpha.kubernetes.io/pod":{"field":"seccompProfile","ignoredFrom":"1.27","since":"1.19","use":"securityContext.seccompProfile"},"security.alpha.kubernetes.io/sysctls":{"ignoredFrom":"1.11","since":"1.11","use":"securityContext.sysctls"},"security.alpha.kubernetes.io/unsafe-sysctls":{"ignoredFrom":"1.11","since":"1.11","use":"securityContext.sysctls"}},
                 		"losses": {"apiextensions.CustomResourceDefinitionNames.categories":"kubectl get does not find the resources by category","apiextensions.CustomResourceDefinitionSpec.additionalPrinterColumns":"kubectl get does not show these columns","apiextensions.CustomResourceDefinitionSpec.conversion":"no webhook converts between the versions","apiextensions.CustomResourceDefinitionSpec.preserveUnknownFields":"unknown fields of the resources are always kept","apiextensions.CustomResourceDefinitionSpec.subresources":"the resources get no /status or /scale endpoint","apiextensions.CustomResourceDefinitionSpec.validation":"this schema is not enforced","apiextensions.CustomResourceDefinitionSpec.versions":"only spec.version is served","apiextensions.CustomResourceDefinitionVersion.additionalPrinterColumns":"kubectl get does not show these columns","apiextensions.CustomResourceDefinitionVersion.deprecated":"users of this version get no warning","apiextensions.CustomResourceDefinitionVersion.deprecationWarning":"users of this version get no warning","apiextensions.CustomResourceDefinitionVersion.schema":"this schema is not enforced","apiextensions.CustomResourceDefinitionVersion.selectableFields":"a field selector on these fields is refused","apiextensions.CustomResourceDefinitionVersion.subresources":"the resources get no /status or /scale endpoint","apiextensions.ServiceReference.port":"the webhook is called on port 443"},
-                		"name_formats": [{"family":"apiregistration.APIService","format":"path-segment"},{"family":"apps.StatefulSet","format":"dns-label","since":"1.27"},{"family":"batch.CronJob","format":"cron-job-name"},{"family":"batch.Job","format":"job-name"},{"family":"certificates.CertificateSigningRequest","format":"path-segment"},{"family":"certificates.ClusterTrustBundle","format":"path-segment"},{"family":"coordination.LeaseCandidate","format":"config-key"},{"family":"core.Event","format":"path-segment"},{"family":"core.Namespace","format":"dns-label"},{"family":"core.Service","format":"dns-1035-label"},{"family":"events.Event","format":"path-segment"},{"family":"networking.IPAddress","format":"ip"},{"family":"policy.PodDisruptionBudget","format":"path-segment"},{"family":"rbac.ClusterRole","format":"path-segment"},{"family":"rbac.ClusterRoleBinding","format":"path-segment"},{"family":"rbac.Role","format":"path-segment"},{"family":"rbac.RoleBinding","format":"path-segment"}],
+                		"name_formats": [{"family":"apiregistration.APIService","format":"path-segment"},{"family":"apps.StatefulSet","format":"dns-label","since":"1.27"},{"family":"batch.CronJob","format":"cron-job-name"},{"family":"batch.Job","format":"job-name"},{"family":"certificates.CertificateSigningRequest","format":"path-segment"},{"family":"certificates.ClusterTrustBundle","format":"path-segment"},{"family":"coordination.LeaseCandidate","format":"config-key"},{"family":"core.Event","format":"path-segment"},{"family":"core.Namespace","format":"dns-label"},{"family":"core.Service","format":"dns-1035-label"},{"family":"events.Event","format":"path-segment"},{"family":"networking.IPAddress","format":"ip"},{"family":"policy.PodDisruptionBudget","format":"path-segment"},{"family":"rbac.ClusterRole","format":"path-segment"},{"family":"rbac.ClusterRoleBinding","format":"path-segment"},{"family":"rbac.Role","format":"path-segment"},{"family":"rbac.RoleBinding","format":"path-segment"},{"family":"openshift-apps.DeploymentConfig","format":"dns-subdomain"},{"family":"openshift-build.BuildConfig","format":"dns-subdomain"},{"family":"openshift-image.ImageStream","format":"image-stream-name"},{"family":"openshift-route.Route","format":"dns-subdomain"}],
                 		"nameless_groups": ["authentication.k8s.io","authorization.k8s.io","authorization.openshift.io"],
-                		"strict_finalizers": [{"group":""},{"group":"apps"},{"group":"autoscaling"},{"group":"batch"},{"group":"discovery.k8s.io"},{"group":"extensions"},{"group":"flowcontrol.apiserver.k8s.io"},{"group":"networking.k8s.io"},{"group":"policy","kind":"PodSecurityPolicy"},{"group":"rbac.authorization.k8s.io"},{"group":"scheduling.k8s.io"},{"group":"storage.k8s.io","kind":"StorageClass"},{"group":"storage.k8s.io","since":"1.20"}],
+                		"strict_finalizers": [{"group":""},{"group":"apps"},{"group":"autoscaling"},{"group":"batch"},{"group":"discovery.k8s.io"},{"group":"extensions"},{"group":"flowcontrol.apiserver.k8s.io"},{"group":"networking.k8s.io"},{"group":"policy","kind":"PodSecurityPolicy"},{"group":"rbac.authorization.k8s.io"},{"group":"resource.k8s.io"},{"group":"scheduling.k8s.io"},{"group":"storage.k8s.io","kind":"StorageClass"},{"group":"storage.k8s.io","since":"1.20"}],
                 		"time_zones": {"":"CET CST6CDT Cuba EET EST EST5EDT Egypt Eire Factory GB GB-Eire GMT GMT+0 GMT-0 GMT0 Greenwich HST Hongkong Iceland Iran Israel Jamaica Japan Kwajalein Libya MET MST MST7MDT NZ NZ-CHAT Navajo PRC PST8PDT Poland Portugal ROC ROK Singapore Turkey UCT UTC Universal W-SU WET Zulu","Africa":"Abidjan Accra Addis_Ababa Algiers Asmara Asmera Bamako Bangui Banjul Bissau Blantyre Brazzaville Bujumbura Cairo Casablanca Ceuta Conakry Dakar Dar_es_Salaam Djibouti Douala El_Aaiun Freetown Gaborone Harare Johannesburg Juba Kampala Khartoum Kigali Kinshasa Lagos Libreville Lome Luanda Lubumbashi Lusaka Malabo Maputo Maseru Mbabane Mogadishu Monrovia Nairobi Ndjamena Niamey Nouakchott Ouagadougou Porto-Novo Sao_Tome Timbuktu Tripoli Tunis Windhoek","America":"Adak Anchorage Anguilla Antigua Araguaina Aruba Asuncion Atikokan Atka Bahia Bahia_Banderas Barbados Belem Belize Blanc-Sablon Boa_Vista Bogota Boise Buenos_Aires Cambridge_Bay Campo_Grande Cancun Caracas Catamarca Cayenne Cayman Chicago Chihuahua Ciudad_Juarez Coral_Harbour Cordoba Costa_Rica Coyhaique Creston Cuiaba Curacao Danmarkshavn Dawson Dawson_Creek Denver Detroit Dominica Edmonton Eirunepe El_Salvador Ensenada Fort_Nelson Fort_Wayne Fortaleza Glace_Bay Godthab Goose_Bay Grand_Turk Grenada Guadeloupe Guatemala Guayaquil Guyana Halifax Havana Hermosillo Indianapolis Inuvik Iqaluit Jamaica Jujuy Juneau Knox_IN Kralendijk La_Paz Lima Los_Angeles Louisville Lower_Princes Maceio Managua Manaus Marigot Martinique Matamoros Mazatlan Mendoza Menominee Merida Metlakatla Mexico_City Miquelon Moncton Monterrey Montevideo Montreal Montserrat Nassau New_York Nipigon Nome Noronha Nuuk Ojinaga Panama Pangnirtung Paramaribo Phoenix Port-au-Prince Port_of_Spain Porto_Acre Porto_Velho Puerto_Rico Punta_Arenas Rainy_River Rankin_Inlet Recife Regina Resolute Rio_Branco Rosario Santa_Isabel Santarem Santiago Santo_Domingo Sao_Paulo Scoresbysund Shiprock Sitka St_Barthelemy St_Johns St_Kitts St_Lucia St_Thomas St_Vincent Swift_Current Tegucigalpa Thule Thunder_Bay Tijuana Toronto Tortola Vancouver Virgin Whitehorse Winnipeg Yakutat Yellowknife","America/Argentina":"Buenos_Aires Catamarca ComodRivadavia Cordoba Jujuy La_Rioja Mendoza Rio_Gallegos Salta San_Juan San_Luis Tucuman Ushuaia","America/Indiana":"Indianapolis Knox Marengo Petersburg Tell_City Vevay Vincennes Winamac","America/Kentucky":"Louisville Monticello","America/North_Dakota":"Beulah Center New_Salem","Antarctica":"Casey Davis DumontDUrville Macquarie Mawson McMurdo Palmer Rothera South_Pole Syowa Troll Vostok","Arctic":"Longyearbyen","Asia":"Aden Almaty Amman Anadyr Aqtau Aqtobe Ashgabat Ashkhabad Atyrau Baghdad Bahrain Baku Bangkok Barnaul Beirut Bishkek Brunei Calcutta Chita Choibalsan Chongqing Chungking Colombo Dacca Damascus Dhaka Dili Dubai Dushanbe Famagusta Gaza Harbin Hebron Ho_Chi_Minh Hong_Kong Hovd Irkutsk Istanbul Jakarta Jayapura Jerusalem Kabul Kamchatka Karachi Kashgar Kathmandu Katmandu Khandyga Kolkata Krasnoyarsk Kuala_Lumpur Kuching Kuwait Macao Macau Magadan Makassar Manila Muscat Nicosia Novokuznetsk Novosibirsk Omsk Oral Phnom_Penh Pontianak Pyongyang Qatar Qostanay Qyzylorda Rangoon Riyadh Saigon Sakhalin Samarkand Seoul Shanghai Singapore Srednekolymsk Taipei Tashkent Tbilisi Tehran Tel_Aviv Thimbu Thimphu Tokyo Tomsk Ujung_Pandang Ulaanbaatar Ulan_Bator Urumqi Ust-Nera Vientiane Vladivostok Yakutsk Yangon Yekaterinburg Yerevan","Atlantic":"Azores Bermuda Canary Cape_Verde Faeroe Faroe Jan_Mayen Madeira Reykjavik South_Georgia St_Helena Stanley","Australia":"ACT Adelaide Brisbane Broken_Hill Canberra Currie Darwin Eucla Hobart LHI Lindeman Lord_Howe Melbourne NSW North Perth Queensland South Sydney Tasmania Victoria West Yancowinna","Brazil":"Acre DeNoronha East West","Canada":"Atlantic Central Eastern Mountain Newfoundland Pacific Saskatchewan Yukon","Chile":"Continental EasterIsland","Etc":"GMT GMT+0 GMT+1 GMT+10 GMT+11 GMT+12 GMT+2 GMT+3 GMT+4 GMT+5 GMT+6 GMT+7 GMT+8 GMT+9 GMT-0 GMT-1 GMT-10 GMT-11 GMT-12 GMT-13 GMT-14 GMT-2 GMT-3 GMT-4 GMT-5 GMT-6 GMT-7 GMT-8 GMT-9 GMT0 Greenwich UCT UTC Universal Zulu","Europe":"Amsterdam Andorra Astrakhan Athens Belfast Belgrade Berlin Bratislava Brussels Bucharest Budapest Busingen Chisinau Copenhagen Dublin Gibraltar Guernsey Helsinki Isle_of_Man Istanbul Jersey Kaliningrad Kiev Kirov Kyiv Lisbon Ljubljana London Luxembourg Madrid Malta Mariehamn Minsk Monaco Moscow Nicosia Oslo Paris Podgorica Prague Riga Rome Samara San_Marino Sarajevo Saratov Simferopol Skopje Sofia Stockholm Tallinn Tirane Tiraspol Ulyanovsk Uzhgorod Vaduz Vatican Vienna Vilnius Volgograd Warsaw Zagreb Zaporozhye Zurich","Indian":"Antananarivo Chagos Christmas Cocos Comoro Kerguelen Mahe Maldives Mauritius Mayotte Reunion","Mexico":"BajaNorte BajaSur General","Pacific":"Apia Auckland Bougainville Chatham Chuuk Easter Efate Enderbury Fakaofo Fiji Funafuti Galapagos Gambier Guadalcanal Guam Honolulu Johnston Kanton Kiritimati Kosrae Kwajalein Majuro Marquesas Midway Nauru Niue Norfolk Noumea Pago_Pago Palau Pitcairn Pohnpei Ponape Port_Moresby Rarotonga Saipan Samoa Tahiti Tarawa Tongatapu Truk Wake Wallis Yap","US":"Alaska Aleutian Arizona Central East-Indiana Eastern Hawaii Indiana-Starke Michigan Mountain Pacific Samoa"},
                 	},
                 	"title": "Kubernetes 1.37",

@@ -66,7 +66,7 @@ func (v *review) checkPodSecurity(s *subject, pod *corev1.Pod) {
 	for i, asked := range []psapi.LevelVersion{levels.Enforce, levels.Warn} {
 		// A server knows no later policy than its own.
 		effective := asked
-		if own := psapi.MajorMinorVersion(1, v.Target.Minor); !asked.Version.Older(own) {
+		if own := psapi.MajorMinorVersion(1, v.Target.Minor); !asked.Older(own) {
 			effective.Version = own
 		}
 		results := slices.DeleteFunc(checks.EvaluatePod(effective, &pod.ObjectMeta, &pod.Spec), func(r pspolicy.CheckResult) bool { return r.Allowed })

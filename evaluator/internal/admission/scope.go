@@ -58,7 +58,7 @@ func (v *review) mayBeApart(source *manifest.Document) bool {
 		return false
 	}
 	isUnplaced := source.Namespace() == "" && slices.Contains([]string{"LimitRange", "ResourceQuota"}, source.Text("kind"))
-	return v.Index.HasEditions(source.File) || isUnplaced && source.File != v.Object.File && !(source.Walked && v.Object.Walked)
+	return v.Index.HasEditions(source.File) || isUnplaced && source.File != v.Object.File && (!source.Walked || !v.Object.Walked)
 }
 
 // objects gives those of a kind that hold for the request's object, one of each name.

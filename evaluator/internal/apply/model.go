@@ -98,13 +98,13 @@ func (m *Model) prune(o object) object {
 
 // Decode gives an object as a server holds it once it is decoded, with its defaults. It is nil if it does not decode.
 // The argument is used up.
-func (m *Model) Decode(o object) object {
+func (m *Model) Decode(o map[string]any) map[string]any {
 	if o = canonical(m.prune(o)); o == nil {
 		return nil
 	}
 	m.structures(o, m.typeOf(o), func(o object, typeName string, typ *target.Type) {
 		base := baseName(m.target, typeName)
-		maps.DeleteFunc(o, func(name string, value any) bool {
+		maps.DeleteFunc(o, func(_ string, value any) bool {
 			list, isList := value.([]any)
 			return value == nil || isList && len(list) == 0
 		})

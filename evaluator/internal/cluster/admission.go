@@ -20,9 +20,13 @@ const admissionGroup = "admissionregistration.k8s.io"
 
 // admissionKinds are those that admission reads when it judges others.
 var admissionKinds = []schema.GroupKind{
-	{Kind: "Namespace"}, {Kind: "LimitRange"}, {Kind: "ResourceQuota"},
-	{Group: admissionGroup, Kind: "ValidatingAdmissionPolicy"}, {Group: admissionGroup, Kind: "ValidatingAdmissionPolicyBinding"},
-	{Group: admissionGroup, Kind: "MutatingAdmissionPolicy"}, {Group: admissionGroup, Kind: "MutatingAdmissionPolicyBinding"},
+	{Kind: "Namespace"},
+	{Kind: "LimitRange"},
+	{Kind: "ResourceQuota"},
+	{Group: admissionGroup, Kind: "ValidatingAdmissionPolicy"},
+	{Group: admissionGroup, Kind: "ValidatingAdmissionPolicyBinding"},
+	{Group: admissionGroup, Kind: "MutatingAdmissionPolicy"},
+	{Group: admissionGroup, Kind: "MutatingAdmissionPolicyBinding"},
 	{Group: admissionGroup, Kind: "MutatingWebhookConfiguration"},
 }
 

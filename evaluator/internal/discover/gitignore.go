@@ -59,9 +59,3 @@ func (r ignoreRules) below(name string) ignoreRules {
 func (r ignoreRules) ignores(name string, isDir bool) bool {
 	return len(r.patterns) > 0 && gitignore.NewMatcher(r.patterns).Match(r.below(name).folder, isDir)
 }
-
-// ignoresPath asks rules that were read in the folder top about a path below it.
-func (r ignoreRules) ignoresPath(top, path string, isDir bool) bool {
-	relative, err := filepath.Rel(top, path)
-	return err == nil && gitignore.NewMatcher(r.patterns).Match(strings.Split(relative, string(filepath.Separator)), isDir)
-}

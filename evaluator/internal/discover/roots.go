@@ -32,11 +32,10 @@ type root struct {
 	dir  place
 	name string
 	// files, folders and chart give its objects: plain files, kustomizations, or one set of values of a chart.
-	files     []*file
-	folders   []place
-	chart     *helm.Chart
-	rank      int
-	documents []*manifest.Document
+	files   []*file
+	folders []place
+	chart   *helm.Chart
+	rank    int
 }
 
 // The ranks of roots. One that an earlier root leads to is none.

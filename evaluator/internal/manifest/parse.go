@@ -10,18 +10,6 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// Read gives the documents of a file as it is stored. An error is the reader's; bad text gives a Problem.
-func Read(file string, r io.Reader) ([]*Document, error) {
-	var documents []*Document
-	for chunk, err := range Split(Decode(r)) {
-		if err != nil {
-			return nil, fmt.Errorf("read %s: %w", file, err)
-		}
-		documents = append(documents, parseChunk(file, chunk)...)
-	}
-	return documents, nil
-}
-
 // Parse gives the documents of decoded text that begins at firstLine of its file. Lists, JSON arrays and OpenShift
 // Templates give their items, and empty documents give nothing. The documents keep the text, so it must not change.
 func Parse(file string, firstLine int, text []byte) []*Document {

@@ -68,7 +68,7 @@ func (c cache) lookUp(l location) (e entry, isKnown bool) {
 	if err != nil || json.Unmarshal(text, &e) != nil {
 		return entry{}, false
 	}
-	if e.Missing == "" && !(filepath.IsLocal(filepath.Join(e.Tree, e.Within)) && c.isWhole(e.Tree)) {
+	if e.Missing == "" && (!filepath.IsLocal(filepath.Join(e.Tree, e.Within)) || !c.isWhole(e.Tree)) {
 		return entry{}, false
 	}
 	return e, true

@@ -66,11 +66,11 @@ func isContent(r *http.Request) bool {
 func TestBadAnswers(t *testing.T) {
 	spoil := func(change func([]byte) []byte) func(http.ResponseWriter, *http.Request, http.Handler) {
 		return func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-			real := httptest.NewRecorder()
-			next.ServeHTTP(real, r)
-			w.Header().Set("Content-Type", real.Header().Get("Content-Type"))
-			w.Header().Set("Content-Length", fmt.Sprint(real.Body.Len()))
-			_, _ = w.Write(change(real.Body.Bytes()))
+			whole := httptest.NewRecorder()
+			next.ServeHTTP(whole, r)
+			w.Header().Set("Content-Type", whole.Header().Get("Content-Type"))
+			w.Header().Set("Content-Length", fmt.Sprint(whole.Body.Len()))
+			_, _ = w.Write(change(whole.Body.Bytes()))
 		}
 	}
 	cut := spoil(func(body []byte) []byte { return body[:len(body)/2] })

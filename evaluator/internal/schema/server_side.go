@@ -1,8 +1,6 @@
 package schema
 
-import (
-	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
-)
+import structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 
 // The causes of an applyFault.
 const (
@@ -89,11 +87,11 @@ func (r *patchReader) readFields(fields map[string]any, s *structural.Structural
 		if resource && isTypeOrMetadata(name) {
 			continue // they have the types that they have in any object
 		}
-		switch field, here := child(s, name), append(at, name); {
+		switch field, here := child(s, name), at.to(name); {
 		case field == nil && closed:
-			r.faults = append(r.faults, applyFault{Path: here.to(), Cause: applyUndeclared})
+			r.faults = append(r.faults, applyFault{Path: here, Cause: applyUndeclared})
 		case fields[name] == nil && refusesNull(field) && (!r.discardsStatus || here[0] != "status"):
-			r.faults = append(r.faults, applyFault{Path: here.to(), Cause: applyNull})
+			r.faults = append(r.faults, applyFault{Path: here, Cause: applyNull})
 		default:
 			r.read(fields[name], field, here, open)
 		}

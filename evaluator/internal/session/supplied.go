@@ -79,7 +79,7 @@ func (s *Session) supplyRemote(ctx context.Context, address string) error {
 		return fmt.Errorf("crds: %s: %w", source, err)
 	} else if err != nil {
 		s.lacking = append(s.lacking, result.Unchecked{File: secret.URLs(address), Reason: "these CRDs are not used: " + err.Error()})
-		return nil
+		return nil //nolint:nilerr // The report has it.
 	}
 	path := fleet.Join(top, within)
 	if !s.Reading.Files.Exists(path) {

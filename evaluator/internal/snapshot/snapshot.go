@@ -106,7 +106,7 @@ func Take(ctx context.Context, inputs Inputs) (*Snapshot, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.parts = append(plain, charts...)
+		s.parts = slices.Concat(plain, charts)
 		if group.role != index.Reported {
 			all = append(all, s.parts...)
 		}
@@ -195,7 +195,7 @@ func (s *Snapshot) indexWanted(ctx context.Context, others []*part) error {
 	if len(kinds) == 0 {
 		return nil
 	}
-	parts := append(others, s.parts...)
+	parts := slices.Concat(others, s.parts)
 	found, err := parallel.Collect(ctx, parts, func(ctx context.Context, p *part) ([]*manifest.Document, error) {
 		output, err := p.load(ctx, func(text []byte) bool { return p.Base || !mentionsAny(text, kinds) })
 		return slices.DeleteFunc(output.Documents, func(d *manifest.Document) bool { return !slices.Contains(kinds, d.Text("kind")) }), err

@@ -90,6 +90,7 @@ func (o *observer) Lstat(path string) (fs.FileInfo, error) { return o.ask("Lstat
 func (o *observer) ReadDir(path string) ([]fs.DirEntry, error) {
 	return o.ask("ReadDir", path).ReadDir(path)
 }
+
 func (o *observer) ReadLink(path string) (string, error) {
 	return o.ask("ReadLink", path).ReadLink(path)
 }

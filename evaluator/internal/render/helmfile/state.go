@@ -72,7 +72,7 @@ type shared struct {
 var task = worker.Define("helmfile", func(_ context.Context, host worker.Host, j job) (p plan) {
 	all := &shared{environments: []string{defaultEnvironment}}
 	isDeclared := false
-	for i := 0; i < len(all.environments); i++ {
+	for i := 0; i < len(all.environments); i++ { //nolint:intrange // Reading one declares the others.
 		r := &reader{files: host.Files, top: j.Top, environment: all.environments[i], shared: all}
 		env := environment{Name: r.environment}
 		var err error

@@ -78,7 +78,10 @@ _change(old, new) := sprintf("gains the default %s", [words.quote(new)]) if {
 # Undefined where nobody can tell: the field is new, or all objects had to set it.
 _consequence(pair, name, old, new) := {"severity": "error", "text": sprintf("may now fail %s", [checks[0]])} if {
 	not _had_to_be_set(pair, name)
-	checks := array.concat(_counts(pair.new, old, new), [condition.text | some condition in changes.conditions(pair); _reaches(condition, pair, name)])
+	checks := array.concat(_counts(pair.new, old, new), [condition.text |
+		some condition in changes.conditions(pair)
+		_reaches(condition, pair, name)
+	])
 	checks != []
 } else := {"severity": "warning", "text": "mean something else"} if {
 	not _had_to_be_set(pair, name)

@@ -35,9 +35,9 @@ import data.lib.crdpolicy.host
 import data.lib.crdpolicy.mismatch
 
 findings contains finding if {
+	not host.facts.old_unpruned_defaults
 	some field in host.facts.default_pruned
 	not field.metadata
-	not host.facts.old_unpruned_defaults
 	finding := {
 		"path": field.path,
 		"message": sprintf("the default holds %s, which its schema does not declare", [mismatch.name(field.path)]),

@@ -42,12 +42,13 @@ findings contains schemas.fault(node, [keyword], sprintf("a CRD's schema cannot 
 }
 
 findings contains schemas.fault(node, [written], sprintf("a CRD's schema cannot have %s, in any case", [keyword]), fix) if {
-	some written in object.keys(schema_visit.uses)
+	some written, nodes in schema_visit.uses
 	some keyword, fix in _forbidden
 	written != keyword
 	lower(written) == lower(keyword)
-	some node in schemas.using(written)
+	some node in nodes
 	keywords.ignore_case(node)
+	keywords.said({keyword: node.value[written]}, keyword)
 }
 
 findings contains schemas.fault(node, ["$ref"], "a CRD's schema cannot have $ref", "write the schema out in its place") if {

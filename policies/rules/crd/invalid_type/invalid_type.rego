@@ -40,12 +40,12 @@ findings contains schemas.fault(node, ["type"], "a CRD's schema cannot have the 
 }
 
 findings contains schemas.fault(node, ["type"], sprintf("%s is not a type", [words.quote(name)]), _fix(lower(name))) if {
+	not stored_crd.has_invalid_type
 	not crds.legacy
 	some node in schemas.using("type")
 	name := node.value.type
 	is_string(name)
 	not name in (_names | {"null"})
-	not stored_crd.has_invalid_type
 }
 
 findings contains schemas.fault(root, ["nullable"], "the schema root cannot be nullable", "remove it") if {

@@ -66,6 +66,14 @@ findings contains schemas.fault(node, [], message, "write a schema, such as {typ
 	message := sprintf("a schema must be a mapping, not %s", [words.quote(node.value)])
 }
 
+# Where a schema must be structural, its lack of items is refused.
+findings contains object.union(fault, {"effect": "dropped"}) if {
+	not schemas.must_be_structural
+	some node in schema_visit.uses.items
+	type_name(node.value.items) in {"string", "number", "boolean"}
+	fault := schemas.fault(node, ["items"], "items is no schema, so the server drops it", "write one, such as {type: string}")
+}
+
 _known := [[node, keyword, type] |
 	some keyword, nodes in schema_visit.uses
 	type := keywords.types[keyword]

@@ -55,25 +55,25 @@ findings contains schemas.fault(node, [keyword], message, sprintf("move it to a 
 }
 
 findings contains schemas.fault(node, ["items", _map_type], "the objects in a set must be atomic", _make_atomic) if {
+	not stored_crd.has_granular_set
 	some node in _sets
 	node.value.items.type == "object"
 	not _atomic_object(node.value.items)
-	not stored_crd.has_granular_set
 }
 
 findings contains schemas.fault(node, ["items", _list_type], "the lists in a set must be atomic", "use atomic") if {
+	not stored_crd.has_granular_set
 	some node in _sets
 	node.value.items.type == "array"
 	not node.value.items[_list_type] in {"atomic", null}
-	not stored_crd.has_granular_set
 }
 
 findings contains schemas.fault(node, ["items", "nullable"], message, "remove it") if {
+	not stored_crd.has_uncertain_key
 	host.target.behaviours.schema_certain_list_keys
 	some node in schemas.using(_list_type)
 	node.value.items.nullable == true
 	node.value[_list_type] in {"set", "map"}
-	not stored_crd.has_uncertain_key
 	message := sprintf("the items of a list of type %s cannot be nullable", [node.value[_list_type]])
 }
 

@@ -51,4 +51,6 @@ _as_before if {
 
 _text(crd) := object.get(crd, ["metadata", "annotations", _approval], "")
 
-_is_missing(crd) := _text(crd) == ""
+_is_missing(crd) if {
+	_text(crd) == ""
+} else := false

@@ -42,9 +42,10 @@ package lib.crdpolicy.rules.gitops.crd_comes_later
 import data.lib.crdpolicy.host
 
 findings contains finding if {
+	owner := host.facts.crd_comes_later
 	finding := {
 		"path": ["kind"],
-		"message": sprintf("its CRD comes with %s, which is not applied until this object is", [host.facts.crd_comes_later]),
+		"message": sprintf("its CRD comes with %s, which is not applied until this object is", [owner]),
 		"fix": "move it to a Kustomization that depends on the one with the CRD; name a CRD that is there already with --crds",
 	}
 }

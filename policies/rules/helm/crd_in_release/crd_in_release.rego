@@ -28,9 +28,9 @@ package lib.crdpolicy.rules.helm.crd_in_release
 import data.lib.crdpolicy.host
 
 findings contains finding if {
+	not host.facts.established
 	some problem in host.facts.problems
 	problem.cause == "crd-in-release"
-	not host.facts.established
 	finding := {
 		"path": problem.path,
 		"problem": problem.index,

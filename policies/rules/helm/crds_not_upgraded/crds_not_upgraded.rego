@@ -51,10 +51,11 @@ findings contains finding if {
 }
 
 findings contains finding if {
+	file := host.facts.crd_not_installed
 	finding := {
 		"path": ["kind"],
 		"effect": "client",
-		"message": sprintf("the upgrade fails on this kind, since it does not create %s", [host.facts.crd_not_installed]),
+		"message": sprintf("the upgrade fails on this kind, since it does not create %s", [file]),
 		"fix": _fix,
 	}
 }

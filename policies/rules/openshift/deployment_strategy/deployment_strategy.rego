@@ -142,14 +142,16 @@ _timeout := object.get(_strategy.rollingParams, "timeoutSeconds", 600) if {
 } else := object.get(_strategy, ["recreateParams", "timeoutSeconds"], 600)
 
 # The parameters of another type of strategy are not looked at.
-_params contains [array.concat(_path, ["strategy", key]), _strategy[key]] if {
+_params contains [array.concat(_path, ["strategy", key]), params] if {
 	some key, type in {"recreateParams": "Recreate", "rollingParams": "Rolling"}
 	_type in {type, "Custom"}
+	params := _strategy[key]
 }
 
-_hooks contains [array.concat(path, [key]), params[key]] if {
+_hooks contains [array.concat(path, [key]), hook] if {
 	some [path, params] in _params
 	some key in ["pre", "mid", "post"]
+	hook := params[key]
 }
 
 _actions contains [array.concat(path, ["execNewPod"]), hook.execNewPod] if some [path, hook] in _hooks

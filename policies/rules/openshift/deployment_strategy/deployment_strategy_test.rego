@@ -5,7 +5,8 @@ import data.lib.crdpolicy.rules.openshift.deployment_strategy
 import data.lib.crdpolicy.visit
 
 _paths(value) := {finding.path | some finding in found} if {
-	found := deployment_strategy.findings with visit.nodes as {"openshift-apps.DeploymentConfigSpec": {[[], value]}} with host.target as _target
+	found := deployment_strategy.findings with visit.nodes as {"openshift-apps.DeploymentConfigSpec": {[[], value]}}
+		with host.target as _target
 }
 
 _target := {"formats": {

@@ -84,9 +84,10 @@ _use(path, holder, key, departures) := object.union(
 	departures,
 )
 
-_uses contains _use(array.concat(path, [key]), strategy[key], "from", {"usual": "ImageStreamTag", "converted": ["ImageStream"]}) if {
+_uses contains _use(array.concat(path, [key]), chosen, "from", {"usual": "ImageStreamTag", "converted": ["ImageStream"]}) if {
 	some [path, strategy] in visit.nodes["openshift-build.BuildStrategy"]
 	some key in ["customStrategy", "dockerStrategy", "sourceStrategy"]
+	chosen := strategy[key]
 }
 
 _uses contains _use(path, output, "to", {"kinds": ["DockerImage", "ImageStreamTag"], "converted": ["", "ImageStream"]}) if {

@@ -67,11 +67,11 @@ findings contains shape.fault(path, steps, message, "remove some") if {
 }
 
 findings contains shape.fault(path, ["host"], "a part of the host has more than 63 characters", "shorten it") if {
+	not regex.match(`[^.]{64}`, _old_host)
+	not host.object.metadata.annotations["route.openshift.io/allow-non-dns-compliant-host"] == "true"
 	host.target.behaviours.route_host_labels
 	some [path, route] in visit.nodes["openshift-route.RouteSpec"]
 	regex.match(`[^.]{64}`, route.host)
-	not host.object.metadata.annotations["route.openshift.io/allow-non-dns-compliant-host"] == "true"
-	not regex.match(`[^.]{64}`, _old_host)
 }
 
 findings contains shape.fault(path, ["name"], message, "remove it") if {

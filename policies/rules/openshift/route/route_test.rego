@@ -8,7 +8,8 @@ _paths(value) := {finding.path | some finding in found} if {
 }
 
 test_passthrough if {
-	_paths({"path": "/a", "tls": {"termination": "Passthrough", "key": "k", "insecureEdgeTerminationPolicy": "Allow"}}) == {["path"], ["tls", "key"], ["tls", "insecureEdgeTerminationPolicy"]}
+	tls := {"termination": "Passthrough", "key": "k", "insecureEdgeTerminationPolicy": "Allow"}
+	_paths({"path": "/a", "tls": tls}) == {["path"], ["tls", "key"], ["tls", "insecureEdgeTerminationPolicy"]}
 }
 
 test_edge_is_the_default if _paths({"path": "/a", "tls": {"key": "k", "insecureEdgeTerminationPolicy": "Allow"}}) == set()

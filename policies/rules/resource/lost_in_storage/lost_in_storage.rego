@@ -50,7 +50,10 @@ findings contains finding if {
 	some field in host.facts.lost_in_storage
 	finding := {
 		"path": field.path,
-		"message": sprintf("the resource is stored as %s, which does not declare %s, so the server drops it", [field.storage, mismatch.name(field.path)]),
+		"message": sprintf("the resource is stored as %s, which does not declare %s, so the server drops it", [
+			field.storage,
+			mismatch.name(field.path),
+		]),
 		"fix": sprintf("remove it, or in the CRD declare it in %s too, store this version, or convert with a webhook", [field.storage]),
 		"silent": true,
 	}

@@ -47,8 +47,8 @@ findings contains shape.fault(path, ["nodeAffinity"], "a local volume needs node
 }
 
 findings contains shape.fault(path, ["volumeAttributesClassName"], "only a CSI volume takes volumeAttributesClassName", "remove it") if {
-	some [path, volume] in visit.nodes["core.PersistentVolumeSpec"]
 	host.target.gates.VolumeAttributesClass
+	some [path, volume] in visit.nodes["core.PersistentVolumeSpec"]
 	volume.volumeAttributesClassName
 	not volume.csi
 }

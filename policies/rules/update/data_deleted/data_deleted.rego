@@ -27,9 +27,9 @@ package lib.crdpolicy.rules.update.data_deleted
 import data.lib.crdpolicy.host
 
 findings contains finding if {
+	not host.object.spec.persistentVolumeReclaimPolicy == "Retain"
 	host.object.apiVersion == "v1"
 	loss := _losses[host.object.kind]
-	not host.object.spec.persistentVolumeReclaimPolicy == "Retain"
 	finding := {"path": ["metadata", "name"], "message": sprintf("%s, and with it %s", [_deed, loss]), "fix": _fix}
 }
 

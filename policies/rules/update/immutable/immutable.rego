@@ -43,7 +43,7 @@ import data.lib.crdpolicy.updates
 findings contains finding if some finding in updates.graded(_found)
 
 _found contains [update.method, finding] if {
-	some update in updates.all
+	some update in updates.outcomes
 	some row in _rows
 	_holds(row, update.stored)
 	changes := [change | some change in update.changes; _freezes(row, change)]

@@ -44,7 +44,7 @@ import data.lib.crdpolicy.updates
 findings contains finding if some finding in updates.graded(_found)
 
 _found contains [update.method, finding] if {
-	some update in updates.all
+	some update in updates.outcomes
 	some fault in update.faults
 	finding := {
 		"path": fault.path,
@@ -54,7 +54,7 @@ _found contains [update.method, finding] if {
 }
 
 _found contains [update.method, finding] if {
-	some update in updates.all
+	some update in updates.outcomes
 	finding := {
 		"path": [],
 		"effect": "client",

@@ -30,7 +30,7 @@ findings contains finding if some finding in updates.graded(_found)
 
 _found contains [update.method, updates.refusal(change, why, _advice)] if {
 	host.object.kind in {"Pod", "Service", "Job", "PersistentVolumeClaim", "PersistentVolume", "ResourceQuota"}
-	some update in updates.all
+	some update in updates.outcomes
 	some change in update.changes
 	why := _why(host.object.kind, change, update.stored, update.result)
 }
