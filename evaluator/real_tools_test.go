@@ -25,6 +25,7 @@ import (
 	kubeyaml "k8s.io/apimachinery/pkg/util/yaml"
 
 	"github.com/crdpolicy/crdpolicy/evaluator"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/render/helm"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/render/kustomize"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/render/worker"
@@ -74,7 +75,7 @@ func foldersWith(roots []string, name string) (dirs []string) {
 // sent is an object that render printed.
 type sent struct {
 	unstructured.Unstructured
-	source, origin, cluster string
+	origin, cluster string
 }
 
 func objectsIn(stream []byte) (objects []sent, err error) {
@@ -82,7 +83,7 @@ func objectsIn(stream []byte) (objects []sent, err error) {
 		return append(regexp.MustCompile("(?m)^# "+name+": (.*)").FindStringSubmatch(text), "", "")[1]
 	}
 	for _, text := range regexp.MustCompile(`(?m)^---\s*$`).Split(string(stream), -1) {
-		one := sent{source: label(text, "Source"), origin: label(text, "Origin"), cluster: label(text, "Cluster")}
+		one := sent{origin: label(text, "Origin"), cluster: label(text, "Cluster")}
 		if err := kubeyaml.Unmarshal([]byte(text), &one.Object); err != nil {
 			return nil, err
 		}
@@ -123,9 +124,15 @@ func byRealTool(ctx context.Context, dir string, line ...string) ([]sent, error)
 	return objectsIn(stream)
 }
 
+var sopsValue = regexp.MustCompile(`ENC\[AES256|\*\*SOPS\*\*|KipTT1BTKio=|eyJtYXNrIjoi`)
+
 // textsOf gives each object as indented JSON, in an order of its own.
 func textsOf(objects []sent) (texts []string) {
 	for _, o := range objects {
+		// Flux prints a mask in the place of what SOPS has encrypted.
+		if o.GetKind() == "Secret" && sopsValue.MatchString(fmt.Sprint(o.Object)) {
+			o.Object = map[string]any{"kind": "Secret", "metadata": o.Object["metadata"]}
+		}
 		text, _ := json.MarshalIndent(o.Object, "", " ")
 		texts = append(texts, o.GetKind()+" "+o.GetNamespace()+" "+o.GetName()+"\n"+string(text))
 	}
@@ -149,10 +156,7 @@ func (counts tally) compare(t *testing.T, name string, ours []sent, report *resu
 		return
 	}
 	theirs, err := ask()
-	// Helm's template command does not try these, and its install does.
-	fails := slices.ContainsFunc(report.Violations, func(v result.Violation) bool {
-		return v.Severity == result.Error && !strings.HasPrefix(v.Rule, "helm/")
-	})
+	fails := report.Summary.Errors > 0
 	switch diff := gocmp.Diff(textsOf(theirs), textsOf(ours)); {
 	case !fails && err != nil && strings.Contains(err.Error(), "helm dependency build"):
 		counts["its local dependencies are not packed, so not compared"]++
@@ -188,24 +192,18 @@ func TestChartsRenderAsInHelm(t *testing.T) {
 		if text := storedBytes(t, filepath.Join(dir, "Chart.yaml")); bytes.Contains(text, []byte("type: library")) {
 			continue
 		}
-		// Of what is in the chart's folder, only the chart with its defaults is compared.
-		scratch := filepath.Join(t.TempDir(), "defaults.yaml")
-		storeBytes(t, scratch, []byte("{}"))
-		ours, report := rendered(t, evaluator.Options{Paths: []string{dir}, Values: []string{scratch}, ReleaseName: "web", Namespace: "shop"}, func(o sent) bool {
-			return !strings.Contains(o.origin, "Application ") && isOfChart(dir, o)
-		})
-		report.Unchecked = slices.DeleteFunc(report.Unchecked, func(u result.Unchecked) bool { return strings.Contains(u.Reason, "what it installs") })
+		chart := &helm.Chart{Host: worker.Host{Files: workspace.Disk()}, Install: helm.Install{Path: dir, Name: "web", Namespace: "shop", Exact: true}}
+		output, _, err := chart.Output(t.Context(), render.Environment{Target: on[0], Chance: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		ours, report := asSent(output)
 		counts.compare(t, dir, ours, report, func() ([]sent, error) {
 			return byRealTool(t.Context(), dir, program, "template", "web", ".", "--namespace=shop", "--include-crds", "--kube-version=1.34.0",
 				"--api-versions="+strings.Join(helm.ClusterOf(on[0], nil).APIs, ","))
 		})
 	}
 	counts.finish(t)
-}
-
-func isOfChart(dir string, o sent) bool {
-	first, _, _ := strings.Cut(strings.TrimPrefix(o.source, dir+"/"), "/")
-	return first == "templates" || first == "crds" || first == "charts"
 }
 
 func TestKustomizationsBuildAsInKustomize(t *testing.T) {
@@ -235,10 +233,16 @@ func builtByUs(t *testing.T, dir string) ([]sent, *result.Report) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var objects []sent
-	report := &result.Report{Unchecked: output.Unchecked}
+	return asSent(output)
+}
+
+func asSent(output render.Output) (objects []sent, report *result.Report) {
+	report = &result.Report{Unchecked: slices.DeleteFunc(output.Unchecked, func(u result.Unchecked) bool { return u.Reason == render.IdleTemplate })}
 	for _, d := range output.Documents {
-		if d.Object == nil {
+		// Helm's template command does not try what only its install does.
+		if d.Object == nil && (d.Problems[0].Cause == render.UnknownHook || d.Problems[0].Cause == render.ReleaseTooLarge) {
+			continue
+		} else if d.Object == nil {
 			report.Summary.Errors++
 			report.Violations = append(report.Violations, result.Violation{Severity: result.Error, Message: d.Problems[0].Detail})
 		} else {

@@ -99,9 +99,9 @@ func (s *Session) again(ctx context.Context, r request.Request) (request.Verdict
 	return v, err
 }
 
-var indexes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[\d+\]|\S+:\d+`) })
+var indexes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[\d+\]|\S+:\d+|\d+ KiB`) })
 
-// without drops one finding for each earlier one that is like it, wherever in a list or a file it now is.
+// without drops one finding for each earlier one that is like it, wherever in a list or a file it now is, and whatever its size.
 func without(findings, earlier []request.Finding) []request.Finding {
 	likeness := func(f *request.Finding) string {
 		return indexes().ReplaceAllString(strings.Join([]string{f.Rule, string(f.Severity), f.Path, f.Message}, " "), "")

@@ -35,18 +35,13 @@ func (s *Store) chart(ctx context.Context, l location) (entry, error) {
 	switch {
 	case l.folder != "" && !exists(filepath.Join(l.folder, "index.yaml")):
 		return s.chartInFolder(ctx, l)
-	case l.Chart == "" && (l.folder != "" || !strings.HasPrefix(l.URL, "oci://")):
-		// A registry's chart is mirrored to a Helm repository.
-		l.URL, l.Chart = path.Split(l.URL)
-		return s.chart(ctx, l)
-	case l.folder == "" && strings.HasPrefix(l.URL, "oci://"):
+	case l.Chart == "" && l.folder != "":
+		l.Chart = path.Base(l.URL)
+	case l.folder == "" && (l.Chart == "" || strings.HasPrefix(l.URL, "oci://")):
 		l.URL, l.Chart = strings.TrimSuffix(strings.TrimSuffix(l.URL, "/")+"/"+l.Chart, "/"), ""
 		return s.artifact(ctx, l)
 	}
-	index, err := s.indexes.get(l.URL+l.folder, func() (*chartIndex, error) { return s.readIndex(ctx, l) })
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		s.indexes.forget(l.URL + l.folder)
-	}
+	index, err := s.indexOf(ctx, l)
 	if err != nil {
 		return entry{}, err
 	}
@@ -66,6 +61,14 @@ func (s *Store) chart(ctx context.Context, l location) (entry, error) {
 	e, err := s.packagedChart(ctx, l, byVersion[version])
 	e.Version, e.Pinned = version, isExact(l.Version)
 	return e, err
+}
+
+func (s *Store) indexOf(ctx context.Context, l location) (*chartIndex, error) {
+	index, err := s.indexes.get(l.URL+l.folder, func() (*chartIndex, error) { return s.readIndex(ctx, l) })
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		s.indexes.forget(l.URL + l.folder)
+	}
+	return index, err
 }
 
 func (s *Store) readIndex(ctx context.Context, l location) (index *chartIndex, err error) {

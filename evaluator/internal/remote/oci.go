@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -56,6 +57,14 @@ func (s *Store) artifact(ctx context.Context, l location) (entry, error) {
 			return entry{}, err
 		}
 		return s.pull(ctx, layout, l)
+	}
+	// A registry's mirror under http or https is a Helm repository if it has an index, and else a registry.
+	if asChart := l; l.isMirrored && strings.HasPrefix(l.URL, "http") {
+		asChart.URL, asChart.Chart = path.Split(l.URL)
+		if _, err := s.indexOf(ctx, asChart); err == nil {
+			asChart.Version = cmp.Or(l.Version, strings.TrimPrefix(l.Ref, "latest"))
+			return s.chart(ctx, asChart)
+		}
 	}
 	repository, err := s.inRegistry(l)
 	if err != nil {

@@ -129,6 +129,8 @@ func TestMirrors(t *testing.T) {
 		{chart("https://example.invalid/helm"), "https://example.invalid/", server.URL, "1.2.0"},
 		{chart("oci://example.invalid/charts"), "oci://example.invalid", server.Registry(), "1.2.0"},
 		{chart("oci://example.invalid/charts"), "oci://example.invalid/charts", server.URL + "/helm", "1.2.0"},
+		{chart("oci://example.invalid/charts"), "oci://example.invalid", server.URL, "1.2.0"},
+		{render.Source{Kind: render.OCIArtifact, URL: "oci://example.invalid/web", Ref: "1.2.0"}, "oci://example.invalid", server.URL + "/helm", "1.2.0"},
 		{chart("https://example.invalid"), "https://example.invalid", server.Registry() + "/charts", "1.2.0"},
 		{chart("https://example.invalid"), "https://example.invalid", server.Dir + "/helm", "1.2.0"},
 		{chart("oci://example.invalid/charts"), "oci://example.invalid/charts", server.Dir + "/helm", "1.2.0"},

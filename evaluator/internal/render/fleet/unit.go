@@ -107,6 +107,9 @@ func (s *Site) Fetched(ctx context.Context, d *Deployer, source render.Source, f
 	if strings.Contains(source.URL+source.Chart+source.Version+source.Ref, "${") {
 		return "", s.Gap(d, "its source has a variable that is not known")
 	}
+	if source.URL == "" {
+		return "", s.Gap(d, "its source has no URL")
+	}
 	if s.prefetching != nil {
 		s.prefetching.Go(func() { _, _ = s.Path(ctx, source) }) // The answer is kept for the real plan.
 		return "", s.Gap(d, "")
