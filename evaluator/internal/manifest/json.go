@@ -28,6 +28,8 @@ func (t *text) parseJSON() ([]*yaml.Node, *fault) {
 		case err != nil:
 			return roots, t.explainJSON(walker.offset)
 		}
+		// A bare number needs no space after it, so only the decoder knows where it ends.
+		walker.text = t.body[:decoder.InputOffset()]
 		roots = append(roots, walker.value())
 	}
 }

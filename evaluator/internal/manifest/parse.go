@@ -87,7 +87,7 @@ func (t *text) parse() ([]*yaml.Node, *fault) {
 	}
 
 	content := bytes.TrimSpace(t.body)
-	if content[0] != '{' && content[0] != '[' {
+	if len(content) == 0 || content[0] != '{' && content[0] != '[' {
 		return t.parseYAML()
 	}
 	roots, notJSON := t.parseJSON()

@@ -164,7 +164,8 @@ func isEndMarker(line []byte) bool {
 // isEmpty reports whether a text has no content. The parser would refuse a lone "...".
 func isEmpty(text []byte) bool {
 	for line := range bytes.Lines(text) {
-		if !isBlank(line) && !isEndMarker(line) {
+		// To YAML, a no-break space is content.
+		if content := bytes.TrimLeft(line, " \t\r\n"); len(content) > 0 && content[0] != '#' && !isEndMarker(line) {
 			return false
 		}
 	}
