@@ -239,14 +239,14 @@ func builtByUs(t *testing.T, dir string) ([]sent, *result.Report) {
 func asSent(output render.Output) (objects []sent, report *result.Report) {
 	report = &result.Report{Unchecked: slices.DeleteFunc(output.Unchecked, func(u result.Unchecked) bool { return u.Reason == render.IdleTemplate })}
 	for _, d := range output.Documents {
-		// Helm's template command does not try what only its install does.
-		if d.Object == nil && (d.Problems[0].Cause == render.UnknownHook || d.Problems[0].Cause == render.ReleaseTooLarge) {
-			continue
-		} else if d.Object == nil {
+		switch {
+		case d.Object != nil:
+			objects = append(objects, sent{Unstructured: unstructured.Unstructured{Object: d.Unstructured()}})
+		case d.Problems[0].Cause == render.UnknownHook || d.Problems[0].Cause == render.ReleaseTooLarge:
+			// Helm's template command does not try what only its install does.
+		default:
 			report.Summary.Errors++
 			report.Violations = append(report.Violations, result.Violation{Severity: result.Error, Message: d.Problems[0].Detail})
-		} else {
-			objects = append(objects, sent{Unstructured: unstructured.Unstructured{Object: d.Unstructured()}})
 		}
 	}
 	return objects, report

@@ -12,9 +12,10 @@ import (
 )
 
 const (
-	pictureTarget = "k8s-1.11"
-	picturePath   = "testdata/samples"
-	columns       = 100
+	pictureTarget = "k8s-1.34"
+	pictureOld    = "testdata/pull-request/main"
+	pictureNew    = "testdata/pull-request/branch"
+	columns       = 110
 )
 
 // Sizes in pixels. A cell is a little wider than a character of the usual monospaced fonts.
@@ -27,7 +28,7 @@ const (
 
 // picture gives a terminal that shows a real run, as SVG.
 func picture(ctx context.Context) (string, error) {
-	found, err := evaluator.Eval(ctx, evaluator.Options{Targets: []string{pictureTarget}, Paths: []string{picturePath}})
+	found, err := evaluator.Diff(ctx, evaluator.DiffOptions{Options: evaluator.Options{Targets: []string{pictureTarget}}, Old: pictureOld, New: pictureNew})
 	if err != nil {
 		return "", err
 	}
@@ -36,7 +37,7 @@ func picture(ctx context.Context) (string, error) {
 		return "", err
 	}
 	var screen strings.Builder
-	fmt.Fprintf(&screen, "\x1b[2m$\x1b[0m crdpolicy eval -b %s %s\n", pictureTarget, picturePath)
+	fmt.Fprintf(&screen, "\x1b[2m$\x1b[0m crdpolicy diff -b %s %s %s\n", pictureTarget, pictureOld, pictureNew)
 	if err := text.Write(&screen, found); err != nil {
 		return "", err
 	}
