@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
@@ -71,7 +72,7 @@ func sourceOf(value *ast.Term, rendered manifest.Path, values Written) (source m
 	search = func(term *ast.Term, at manifest.Path) {
 		if ast.IsScalar(term.Value) && ast.IsScalar(value.Value) && text(term) == wanted || term.Equal(value) {
 			score := likeness(at, rendered)
-			if len(wanted) > 5 || strings.HasPrefix(wanted, "-") {
+			if isDistinctive(wanted) {
 				score++
 			}
 			if score > best {
@@ -93,6 +94,11 @@ func sourceOf(value *ast.Term, rendered manifest.Path, values Written) (source m
 		search(top, slices.Clone(values.At))
 	}
 	return source, best > 0 && ties == 0
+}
+
+// isDistinctive reports whether a value is unlikely to recur by chance: it is long, negative, or a quantity such as 4Gi.
+func isDistinctive(value string) bool {
+	return len(value) > 5 || strings.HasPrefix(value, "-") || strings.ContainsFunc(value, unicode.IsDigit) && strings.ContainsFunc(value, unicode.IsLetter)
 }
 
 // likeness counts, twice, the keys that two paths end with alike. "replicaCount" is like "replicas".
