@@ -176,8 +176,8 @@ formats:
     maxLength: 253
     must: be a lower-case domain name of at least three parts, such as check.example.com
   signer-name:
-    patterns: ['^[^/]+\.[^/]+/[^/]+$']
-    must: be a domain and a path, such as example.com/signer
+    patterns: ['^[^/]+\.[^/]+/[^/]+$', '^[a-z0-9]([-a-z0-9]*[a-z0-9])?([./][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$']
+    must: be a domain and a path in lower case, such as example.com/signer
   webhook-url:
     patterns: ['^(?i:https)://([^/?#@\s]*[:\]]\d*|[^/?#@\s:]+)(/([^?#%]|%[0-9A-Fa-f]{2})*)?\??#?$']
     must: start with https:// and a host, and have no user, query, fragment or stray %

@@ -86,11 +86,12 @@ func mutantsOf(parents []*probes.Probe, seed uint64, count int) ([]*probes.Probe
 	var mutants []*probes.Probe
 	for len(mutants) < count && len(accepted) > 0 {
 		object := accepted[random.IntN(len(accepted))].Object.DeepCopy()
-		kind := object.GroupVersionKind()
+		kind, name := object.GroupVersionKind(), object.GetName()
 		spots := spotsIn("", object.Object)
 		chosen := spots[random.IntN(len(spots))]
 		chosen.replace(changed(random, chosen.value, seen[chosen.key]))
-		if object.GroupVersionKind() != kind {
+		// For a Service with a bad name, a server tries every address of its range before it answers.
+		if object.GroupVersionKind() != kind || kind.Kind == "Service" && object.GetName() != name {
 			continue
 		}
 		text, err := json.Marshal(object.Object)

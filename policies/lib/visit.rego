@@ -170,6 +170,7 @@ _duplicate contains _fault(member, array.concat(member.path, [index, key]), name
 	some member in _checked
 	key := tree.field(member).unique
 	some index, name in _repeats([object.get(_or_empty(item), key, "") | some item in member.value])
+	not array.concat(member.path, [index]) in _replaced
 }
 
 # By index, the names that an earlier item already has.

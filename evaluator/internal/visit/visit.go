@@ -116,7 +116,7 @@ func (w *walk) structure(term *ast.Term, typeName, care string) *ast.Term {
 }
 
 // isReplaced reports whether a volume of the template is named like one of a StatefulSet's claim templates.
-func (w *walk) isReplaced(volume ast.Object) bool {
+func (w *walk) isReplaced(volume ast.Value) bool {
 	claims, _ := manifest.ValueAt(w.whole, "spec", "volumeClaimTemplates").(*ast.Array)
 	name := manifest.ValueAt(volume, "name")
 	return claims != nil && name != nil && manifest.ValueAt(w.whole, "kind") == ast.String("StatefulSet") && claims.Until(func(claim *ast.Term) bool {
@@ -243,7 +243,7 @@ func (w *walk) checkUnique(m member, list *ast.Array) {
 		if name == nil || isNull(name) || name.Equal(ast.InternedEmptyString) {
 			continue
 		}
-		if seen.Contains(name) {
+		if seen.Contains(name) && (m.name != "volumes" || !w.isReplaced(list.Elem(i).Value)) {
 			w.fault(duplicate, m, name, ast.InternedTerm(i), key)
 		}
 		seen.Add(name)

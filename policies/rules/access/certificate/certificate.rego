@@ -1,7 +1,7 @@
 # METADATA
-# title: A certificate, or a request for one, does not parse
+# title: A certificate, or a request for one, is malformed
 # description: |
-#   A CertificateSigningRequest holds a request in PEM, which is then encoded in base64 once more.
+#   A CertificateSigningRequest holds a request in PEM, which is then encoded in base64 once more, and names each usage once.
 #   A ClusterTrustBundle holds the certificates of authorities in PEM, each once, and nothing else.
 # custom:
 #   effect: rejected
@@ -24,6 +24,7 @@
 #       +     PT0KLS0tLS1FTkQgQ0VSVElGSUNBVEUgUkVRVUVTVC0tLS0tCg==
 package lib.crdpolicy.rules.access.certificate
 
+import data.lib.crdpolicy.host
 import data.lib.crdpolicy.shape
 import data.lib.crdpolicy.visit
 
@@ -33,6 +34,13 @@ findings contains shape.fault(path, ["request"], "request holds no certificate r
 	text := base64.decode(spec.request)
 	not _is_request(text)
 	fix := "use the output of openssl req -new, in base64"
+}
+
+findings contains shape.fault(path, ["usages", i], "usages already has this one", "remove it") if {
+	some [path, spec] in visit.nodes["certificates.CertificateSigningRequestSpec"]
+	host.object.apiVersion == "certificates.k8s.io/v1"
+	some i, usage in spec.usages
+	usage in array.slice(spec.usages, 0, i)
 }
 
 findings contains shape.fault(path, ["trustBundle"], _bundle_fault(_blocks(bundle)), "list each authority's certificate once") if {
