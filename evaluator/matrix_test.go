@@ -10,6 +10,9 @@ import (
 )
 
 func TestMatrixAgreesWithEval(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
 	t.Parallel()
 	var examples []string
 	for _, rule := range builtinRules(t) {

@@ -122,8 +122,8 @@ fields:
   certificates.CertificateSigningRequestSpec:
     request: *required
     signerName:
-      - {serverSet: true}
-      - {apiVersions: [certificates.k8s.io/v1], required: true, format: signer-name}
+      - {serverSet: true, format: signer-name}
+      - {apiVersions: [certificates.k8s.io/v1], required: true}
     expirationSeconds: {gate: CSRDuration, pointer: true, min: 600}
     usages:
       apiVersions: [certificates.k8s.io/v1]

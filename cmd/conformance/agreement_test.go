@@ -50,6 +50,9 @@ func loadKnown(t *testing.T) map[string]probes.Releases {
 }
 
 func TestAgreesWithRealServers(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
 	known := loadKnown(t)
 	all, err := compare(t.Context(), loadCorpus(t), nil)
 	if err != nil {

@@ -58,6 +58,9 @@ func described(findings []request.Finding) []string {
 
 // The short cuts are the native visit, the triggers, and the sharing of results between targets.
 func TestShortCutsChangeNothing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
 	ctx := context.Background()
 	quick, plain := must(New(Options{})), must(New(Options{Portable: true}))
 	targets := must(target.Resolve([]string{"k8s-1.9..latest"}, target.Options{}))

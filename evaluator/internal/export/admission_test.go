@@ -18,6 +18,9 @@ func newJob(name string) string {
 }
 
 func TestARealClusterIsHeldToAnOlderRelease(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
 	g := startGuarded(t, testcluster.Options{Controllers: true}, 10)
 	plain := string(must(os.ReadFile(filepath.Join("testdata", "plain.yaml")))(t))
 	g.await(t, newJob("earlier"), []string{"apply", "-f-"}, "created")

@@ -51,10 +51,12 @@ func startGuarded(t testing.TB, options testcluster.Options, auditSeconds int) *
 	addresses := must(testcluster.FreeAddresses(t.Context(), 3))(t)
 	g.admitURL = fmt.Sprintf("https://%s/v1/admit", addresses[0])
 	environment := []string{"KUBECONFIG=" + g.Kubeconfig(testcluster.Admin), "POD_NAME=gatekeeper", "POD_NAMESPACE=gatekeeper-system"}
+	// The cluster's folder outlives Gatekeeper, which a folder of the test would not.
+	audit := must(os.MkdirTemp(g.Dir, "audit"))(t)
 	err := g.Spawn(t.Context(), environment, controller,
 		"--operation=webhook", "--operation=status", "--operation=generate", "--operation=audit",
 		"--host=127.0.0.1", "--port="+strconv.Itoa(addresses[0].Port), "--health-addr="+addresses[1].String(),
-		"--cert-dir="+g.Dir, "--disable-cert-rotation", "--audit-interval="+strconv.Itoa(auditSeconds), "--api-cache-dir="+t.TempDir(),
+		"--cert-dir="+g.Dir, "--disable-cert-rotation", "--audit-interval="+strconv.Itoa(auditSeconds), "--api-cache-dir="+audit,
 		// Metrics cannot be turned off, and the default backend listens on every interface. This one waits a day to send.
 		"--metrics-backend=opentelemetry", "--otlp-endpoint="+addresses[2].String(), "--otlp-metric-interval=24h",
 	)

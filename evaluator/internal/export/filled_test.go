@@ -22,6 +22,9 @@ import (
 // TestWhatAServerFillsInRaisesNoAlarm has a real server complete every fixture that it accepts.
 // Admission and a scan must say the same of the server's copy, and nothing where the target has nothing against the manifest.
 func TestWhatAServerFillsInRaisesNoAlarm(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
 	evaluator := must(engine.New(engine.Options{}))(t)
 	copies := serverCopies(t, fixtures(t, evaluator.Catalog))
 

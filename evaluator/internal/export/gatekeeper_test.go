@@ -12,6 +12,9 @@ import (
 )
 
 func TestEveryRuleThatCanRunIsInATemplate(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
 	var all string
 	for _, name := range []string{"k8s-1.11", "k8s-1.21", "latest", "openshift-3.11"} {
 		files := export(t, name, GatekeeperOptions{})
@@ -30,6 +33,9 @@ func TestEveryRuleThatCanRunIsInATemplate(t *testing.T) {
 }
 
 func TestATemplateThatIsTooLargeIsSplit(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
 	catalog, on := must(engine.Builtin())(t), resolve(t, "k8s-1.20")
 	whole, largest := must(gatekeeperWithin(1<<30, catalog, on, GatekeeperOptions{}))(t), 0
 	for _, file := range whole {

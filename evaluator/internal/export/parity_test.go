@@ -25,6 +25,9 @@ import (
 // TestGatekeeperFindsWhatTheEvaluatorFinds runs every fixture through Gatekeeper's own engine.
 // The exceptions are those of docs/gatekeeper.md, and are declared in exempt and expected.
 func TestGatekeeperFindsWhatTheEvaluatorFinds(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
 	gator := testcluster.Tool(t, "gator")
 	evaluator := must(engine.New(engine.Options{}))(t)
 	documents := fixtures(t, evaluator.Catalog)

@@ -115,6 +115,9 @@ func autoscaler(metadata string) string {
 }
 
 func TestWhoIsBlamedAtAdmission(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
 	const (
 		ownedByAController = "ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: web, uid: a, controller: true}]"
 		onlyOwned          = "ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: web, uid: a}]"

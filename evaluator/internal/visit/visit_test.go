@@ -65,6 +65,9 @@ func prepare(t *testing.T, definition, text string) rego.PreparedEvalQuery {
 }
 
 func TestTheTwinEqualsTheDefinition(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
 	query := prepare(t, engine.VisitPackage, differences)
 	causes := map[string]bool{}
 	for _, on := range resolve(t, "k8s-1.11", "k8s-1.25", "latest", "openshift-3.11") {
