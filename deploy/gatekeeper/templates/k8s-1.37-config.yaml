@@ -691,6 +691,7 @@ spec:
               - |
                 package lib.crdpolicy.rules.access.certificate
 
+                import data.lib.crdpolicy.host
                 import data.lib.crdpolicy.shape
                 import data.lib.crdpolicy.visit
 
@@ -700,6 +701,13 @@ spec:
                 	text := base64.decode(spec.request)
                 	not _is_request(text)
                 	fix := "use the output of openssl req -new, in base64"
+                }
+
+                findings contains shape.fault(path, ["usages", i], "usages already has this one", "remove it") if {
+                	host.object.apiVersion == "certificates.k8s.io/v1"
+                	some [path, spec] in visit.nodes["certificates.CertificateSigningRequestSpec"]
+                	some i, usage in spec.usages
+                	usage in array.slice(spec.usages, 0, i)
                 }
 
                 findings contains shape.fault(path, ["trustBundle"], _bundle_fault(_blocks(bundle)), "list each authority's certificate once") if {
@@ -2409,6 +2417,7 @@ spec:
                 	some member in _checked
                 	key := tree.field(member).unique
                 	some index, name in _repeats([object.get(_or_empty(item), key, "") | some item in member.value])
+                	not array.concat(member.path, [index]) in _replaced
                 }
 
                 _repeats(names) := {index: name |
@@ -2631,7 +2640,7 @@ spec:
                 		"qualified-name": {"patterns":["^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$"],"maxPartLengths":[253,63],"must":"be at most 63 letters, digits, '-', '_' and '.' that start and end with a letter or digit, after an optional lower-case prefix such as example.com/"},
                 		"quota-resource": {"patterns":["/|^((requests\\.|limits\\.)?(cpu|memory|ephemeral-storage)|requests\\.storage|(requests\\.)?hugepages-.*|pods|services(\\.nodeports|\\.loadbalancers)?|replicationcontrollers|resourcequotas|secrets|configmaps|persistentvolumeclaims)$","^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$"],"must":"be a resource that quotas know, such as requests.cpu or pods, or have a prefix, as count/deployments.apps has"},
                 		"resource-amount": {"patterns":["^ *([^- ]|-[0.]*([^0-9.]|$))"],"must":"not be negative"},
-                		"signer-name": {"patterns":["^[^/]+\\.[^/]+/[^/]+$"],"must":"be a domain and a path, such as example.com/signer"},
+                		"signer-name": {"patterns":["^[^/]+\\.[^/]+/[^/]+$","^[a-z0-9]([-a-z0-9]*[a-z0-9])?([./][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"],"must":"be a domain and a path in lower case, such as example.com/signer"},
                 		"webhook-name": {"patterns":["^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?){2,}$"],"maxLength":253,"must":"be a lower-case domain name of at least three parts, such as check.example.com"},
                 		"webhook-path": {"patterns":["^(/[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)*/?$"],"must":"start with '/', and have only lower-case letters, digits, hyphens and dots between slashes"},
                 		"webhook-url": {"patterns":["^(?i:https)://([^/?#@\\s]*[:\\]]\\d*|[^/?#@\\s:]+)(/([^?#%]|%[0-9A-Fa-f]{2})*)?\\??#?$"],"must":"start with https:// and a host, and have no user, query, fragment or stray %"},

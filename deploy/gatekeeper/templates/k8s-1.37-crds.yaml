@@ -3398,6 +3398,7 @@ spec:
                 	some member in _checked
                 	key := tree.field(member).unique
                 	some index, name in _repeats([object.get(_or_empty(item), key, "") | some item in member.value])
+                	not array.concat(member.path, [index]) in _replaced
                 }
 
                 _repeats(names) := {index: name |

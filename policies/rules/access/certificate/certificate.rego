@@ -37,8 +37,8 @@ findings contains shape.fault(path, ["request"], "request holds no certificate r
 }
 
 findings contains shape.fault(path, ["usages", i], "usages already has this one", "remove it") if {
-	some [path, spec] in visit.nodes["certificates.CertificateSigningRequestSpec"]
 	host.object.apiVersion == "certificates.k8s.io/v1"
+	some [path, spec] in visit.nodes["certificates.CertificateSigningRequestSpec"]
 	some i, usage in spec.usages
 	usage in array.slice(spec.usages, 0, i)
 }
