@@ -16,6 +16,7 @@ import (
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/fix"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/remote"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/render/worker"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/request"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/session"
@@ -102,7 +103,7 @@ func (c *Checker) begin(input Input) *session.Session {
 		Settings: c.settings, Engine: c.engine, Targets: c.targets, TargetsFor: c.targetsFor, CRDs: o.CRDs,
 		Clusters: o.Clusters, Apply: manifest.Method(o.Apply), Ignores: ignores, Notices: slices.Clone(c.notices), Progress: o.Progress,
 		Reading: discover.Options{
-			Host:  worker.Host{Files: workspace.Disk().WithEdits(edits), Sources: store, Timeout: o.BuildTimeout, Built: o.Building},
+			Host:  worker.Host{Files: workspace.Disk().WithEdits(edits), Sources: store, Timeout: o.BuildTimeout, Memo: &render.Memo{}, Built: o.Building},
 			Paths: o.Paths, Stdin: o.Stdin, Changed: o.Changed,
 			Values: o.Values, Set: o.Set, APIVersions: o.APIVersions, ValueSets: c.valueSets,
 			Roots: c.roots(), Folders: c.settings.Sources, ReleaseName: o.ReleaseName, Namespace: o.Namespace,

@@ -11,7 +11,6 @@ import (
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/render/helm"
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/render/kustomize"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/render/worker"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/workspace"
@@ -62,9 +61,12 @@ type Tree struct {
 	walked  *walked
 	kustomizations
 	cluster func() helm.Cluster
-	// charts are those of the walk, each as it would be installed by hand, and unamended its kustomizations by folder.
-	charts    []*helm.Chart
-	unamended map[string]*kustomize.Build
+	// charts are those of the walk, each as it would be installed by hand.
+	charts []*helm.Chart
+	// unamended holds the *kustomize.Build of each kustomization as it stands, by its folder.
+	unamended sync.Map
+	// naming holds the answers of filesNaming.
+	naming sync.Map
 	// clusterOf names the cluster that a kustomization is the root of. isAnchored says that Flux has a root in the tree.
 	clusterOf  map[string]string
 	isAnchored bool
@@ -93,7 +95,7 @@ func Open(ctx context.Context, options Options) (*Tree, error) {
 	if options.Ignore == nil {
 		options.Ignore = func(string, bool) bool { return false }
 	}
-	s := &Tree{options: options, unamended: map[string]*kustomize.Build{}, clusterOf: map[string]string{}}
+	s := &Tree{options: options, clusterOf: map[string]string{}}
 	if err := s.plan(ctx); err != nil {
 		_ = s.Close()
 		return nil, err
@@ -200,7 +202,7 @@ func (s *Tree) stream(builds []build, plain []*file) render.Builds {
 
 // withoutIgnored leaves out what the user ignores, which a build reads all the same.
 func (s *Tree) withoutIgnored(output render.Output) render.Output {
-	kept := render.Output{Incomplete: output.Incomplete, PassedOver: output.PassedOver}
+	kept := render.Output{Incomplete: output.Incomplete, Basis: output.Basis, PassedOver: output.PassedOver}
 	for _, d := range output.Documents {
 		if !s.options.Ignore(d.File, false) {
 			kept.Documents, kept.Files = append(kept.Documents, d), append(kept.Files, d.File)

@@ -2,12 +2,14 @@ package discover
 
 import (
 	"context"
+	"iter"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/parallel"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/render/argocd"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/render/fleet"
@@ -42,21 +44,22 @@ func (s *Tree) planFleets(ctx context.Context) error {
 	isClaimed := func(r *root, by []*followed) bool {
 		return r.rank != configured && slices.ContainsFunc(by, func(other *followed) bool { return other.root != r && s.leadsTo(other, r) })
 	}
-	for _, r := range roots {
-		// Where the settings say how charts are installed, the defaults of another say nothing of a cluster.
-		if isClaimed(r, sites) || r.chart != nil && r.rank != configured && roots[0].rank == configured {
-			continue
-		}
-		groups, err := s.objectsOf(ctx, r)
+	for peers := range inPeers(roots) {
+		peers = slices.DeleteFunc(slices.Clone(peers), func(r *root) bool {
+			// Where the settings say how charts are installed, the defaults of another say nothing of a cluster.
+			return isClaimed(r, sites) || r.chart != nil && r.rank != configured && roots[0].rank == configured
+		})
+		found, err := parallel.Collect(ctx, peers, func(ctx context.Context, r *root) ([]*followed, error) {
+			return s.followRoot(ctx, tree, r, sites, roots)
+		})
 		if err != nil {
 			return err
 		}
-		for _, name := range slices.Sorted(maps.Keys(groups)) {
-			site, err := s.follow(ctx, tree, r, name, groups[name], sites, roots)
-			if err != nil {
-				return err
+		first := len(sites)
+		for i, r := range peers {
+			if !isClaimed(r, sites[first:]) {
+				sites = append(sites, found[i]...)
 			}
-			sites = append(sites, site)
 		}
 	}
 	// A root may turn out to be a leaf of a later one.
@@ -72,6 +75,40 @@ func (s *Tree) planFleets(ctx context.Context) error {
 	return nil
 }
 
+// inPeers gives the roots in runs that can be followed side by side: the folders of clusters at one depth. How any
+// other root is followed depends on those before it.
+func inPeers(roots []*root) iter.Seq[[]*root] {
+	isPeer := func(a, b *root) bool {
+		return a.rank <= underClusters && a.rank == b.rank && a.chart == nil && b.chart == nil && depthOf(a.dir.real) == depthOf(b.dir.real)
+	}
+	return func(yield func([]*root) bool) {
+		for start, end := 0, 1; start < len(roots); end++ {
+			if end == len(roots) || !isPeer(roots[start], roots[end]) {
+				if !yield(roots[start:end]) {
+					return
+				}
+				start = end
+			}
+		}
+	}
+}
+
+// followRoot gives a site for each cluster that a root has objects for.
+func (s *Tree) followRoot(ctx context.Context, tree *fleet.Tree, r *root, earlier []*followed, roots []*root) (sites []*followed, _ error) {
+	groups, err := s.objectsOf(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(groups)) {
+		site, err := s.follow(ctx, tree, r, name, groups[name], slices.Concat(earlier, sites), roots)
+		if err != nil {
+			return nil, err
+		}
+		sites = append(sites, site)
+	}
+	return sites, nil
+}
+
 func (s *Tree) fleetTree() *fleet.Tree {
 	ignored := map[string]bool{}
 	for _, r := range s.walked.remarks {
@@ -79,7 +116,8 @@ func (s *Tree) fleetTree() *fleet.Tree {
 	}
 	tree := &fleet.Tree{
 		Host: s.options.Host, Target: s.options.Target, APIs: s.options.APIVersions, Cluster: s.cluster, Folders: map[string]string{},
-		RepositoryOf: s.repositoryOf, IsRelative: len(s.options.Paths) == 0 || !filepath.IsAbs(s.options.Paths[0]) || s.options.Changed,
+		RepositoryOf: s.repositoryOf, Unamended: s.plannedBuild,
+		IsRelative: len(s.options.Paths) == 0 || !filepath.IsAbs(s.options.Paths[0]) || s.options.Changed,
 	}
 	tree.Ignored = func(path string, isDir bool) bool {
 		return ignored[path] || s.isWalked(path) && s.options.Ignore(tree.Shown(path), isDir)
@@ -195,15 +233,24 @@ const unusedDoubt = "no cluster's root leads to it, so it lacks the patches and 
 
 // isNamedElsewhere reports whether a file outside a root has the name, in a tree whose roots may share a cluster.
 func (s *Tree) isNamedElsewhere(name string, own *root, roots []*root) bool {
-	return slices.ContainsFunc(roots, func(other *root) bool {
-		return other != own && slices.ContainsFunc(s.walked.files, func(f *file) bool {
-			if !workspace.Within(other.dir.real, f.real) || filepath.Dir(f.real) == own.dir.real {
-				return false
-			}
+	return slices.ContainsFunc(s.filesNaming(name), func(f *file) bool {
+		return filepath.Dir(f.real) != own.dir.real &&
+			slices.ContainsFunc(roots, func(other *root) bool { return other != own && workspace.Within(other.dir.real, f.real) })
+	})
+}
+
+// filesNaming gives those with an object of the name.
+func (s *Tree) filesNaming(name string) []*file {
+	known, isKnown := s.naming.Load(name)
+	if !isKnown {
+		known, _ = partition(s.walked.files, func(f *file) bool {
 			documents, _ := f.documentsWith(name) // Its build reports a file that cannot be read.
 			return slices.ContainsFunc(documents, func(d *manifest.Document) bool { return d.Text("metadata", "name") == name })
 		})
-	})
+		s.naming.Store(name, known)
+	}
+	files, _ := known.([]*file)
+	return files
 }
 
 // bootstrap starts a site. Where a Kustomization at the root builds the very file that it is in, the cluster has that

@@ -5,6 +5,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
@@ -19,7 +20,8 @@ type kustomizations struct {
 	// found lists the folders that the walk came upon.
 	found      []place
 	kustomized map[string]bool
-	byFolder   map[string]*kustomize.Kustomization
+	// byFolder holds each *kustomize.Kustomization, or nil for a folder without one. Clusters are followed side by side.
+	byFolder *sync.Map
 	// built holds the folders and files that a planned build reads.
 	built map[string]bool
 	// roots are what the planned builds start from.
@@ -29,7 +31,7 @@ type kustomizations struct {
 func indexKustomizations(t *walked, files *workspace.Workspace) kustomizations {
 	g := kustomizations{
 		files:      files,
-		kustomized: map[string]bool{}, byFolder: map[string]*kustomize.Kustomization{}, built: map[string]bool{},
+		kustomized: map[string]bool{}, byFolder: &sync.Map{}, built: map[string]bool{},
 	}
 	for _, f := range t.kustomizations {
 		dir := place{filepath.Dir(f.path), files.RealPath(filepath.Dir(f.path))}
@@ -41,10 +43,12 @@ func indexKustomizations(t *walked, files *workspace.Workspace) kustomizations {
 }
 
 func (g *kustomizations) at(dir string) *kustomize.Kustomization {
-	if _, known := g.byFolder[dir]; !known {
-		g.byFolder[dir] = kustomize.Read(g.files, dir)
+	known, isKnown := g.byFolder.Load(dir)
+	if !isKnown {
+		known, _ = g.byFolder.LoadOrStore(dir, kustomize.Read(g.files, dir))
 	}
-	return g.byFolder[dir]
+	k, _ := known.(*kustomize.Kustomization)
+	return k
 }
 
 // reach adds to the set the files and folders that building the kustomization reads.
@@ -121,11 +125,16 @@ func (s *Tree) addKustomization(dir place) {
 
 // kustomizeBuild gives the one build of a folder as it stands.
 func (s *Tree) kustomizeBuild(dir place) *kustomize.Build {
-	if s.unamended[dir.real] == nil {
-		job := kustomize.Job{Dir: dir.path, Repository: s.repositoryOf(dir.real), Cluster: s.cluster()}
-		s.unamended[dir.real] = &kustomize.Build{Job: job, Host: s.options.Host}
-	}
-	return s.unamended[dir.real]
+	job := kustomize.Job{Dir: dir.path, Repository: s.repositoryOf(dir.real), Cluster: s.cluster()}
+	s.unamended.LoadOrStore(dir.real, &kustomize.Build{Job: job, Host: s.options.Host})
+	return s.plannedBuild(dir.real)
+}
+
+// plannedBuild is nil for a folder that kustomizeBuild has not been given.
+func (s *Tree) plannedBuild(dir string) *kustomize.Build {
+	known, _ := s.unamended.Load(dir)
+	b, _ := known.(*kustomize.Build)
+	return b
 }
 
 // reads reports whether a build reads any of the files, or would if they had not been deleted.
@@ -183,7 +192,7 @@ func (s *Tree) addNote(file string, line int, reason string, inputs ...string) {
 type Patch = kustomize.Patch
 
 // PatchesFor gives the patches that may aim at a document of a plain file or a resource, in the builds that read its
-// file. Their paths are absolute. It must not be called from several goroutines at once.
+// file. Their paths are absolute.
 func (s *Tree) PatchesFor(d *manifest.Document) []Patch {
 	file := s.files.RealPath(d.File)
 	if !s.built[file] {
@@ -198,7 +207,7 @@ func (s *Tree) PatchesFor(d *manifest.Document) []Patch {
 		patches = append(patches, root.PatchesFor(d.Identity())...)
 		for path := range inputs {
 			// A base that does not hold the file patches only objects of its own; a component patches its user's too.
-			if k := s.byFolder[path]; k != nil && (k.IsComponent || s.reach(k, map[string]bool{})[file]) {
+			if k := s.at(path); k != nil && (k.IsComponent || s.reach(k, map[string]bool{})[file]) {
 				patches = append(patches, k.PatchesFor(d.Identity())...)
 			}
 		}

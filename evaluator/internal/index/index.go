@@ -128,7 +128,7 @@ func (x *Index) definition(document *manifest.Document) *schema.Definition {
 	}
 	hash := document.Object.Hash()
 	for _, known := range x.definitions[hash] {
-		if known.Document == document || known.Document.Object.Compare(document.Object) == 0 {
+		if known.Document.Object == document.Object || known.Document.Object.Compare(document.Object) == 0 {
 			return known
 		}
 	}

@@ -30,8 +30,6 @@ type Build struct {
 	Size int
 	// Owner is the Delivery.Owner of the objects, where a tool installs them as a set.
 	Owner string
-	// Basis is set where the objects lie elsewhere. It is a digest of all in the tree that they would be made from.
-	Basis string
 	// Load gives the output. It is called again, from any goroutine, and must then give the same documents at little
 	// cost. Documents take many times the memory of their text, so a build keeps the text.
 	Load func(context.Context, Environment) (Output, error)

@@ -41,6 +41,8 @@ type Output struct {
 	Unchecked []result.Unchecked
 	// Incomplete says that objects may be missing for one of those reasons, so that their absence is no deletion.
 	Incomplete bool
+	// Basis, if set, is a digest of all in the tree that the missing objects would be made from.
+	Basis string
 	// PassedOver lists the files and documents that are known not to be meant for a cluster.
 	PassedOver []result.PassedOver
 	// Files names the files that the documents came from. A run counts each name once.

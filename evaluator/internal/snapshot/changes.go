@@ -141,8 +141,8 @@ func (c *comparison) arrivals(ctx context.Context, p *part) (request.Batch, erro
 	var unchanged []*manifest.Document
 	objects := s.changed[p]
 	output.Unchecked = slices.DeleteFunc(output.Unchecked, func(gap result.Unchecked) bool {
-		hidesNothing := !output.Incomplete || gap.Reason == render.IdleTemplate || p.Basis != ""
-		return hidesNothing && c.old.gaps[remark{p.Cluster, s.fromRoot(gap.File), gap.Reason + p.Basis}]
+		hidesNothing := !output.Incomplete || gap.Reason == render.IdleTemplate || output.Basis != ""
+		return hidesNothing && c.old.gaps[remark{p.Cluster, s.fromRoot(gap.File), gap.Reason + output.Basis}]
 	})
 	for _, d := range output.Documents {
 		r := s.request(request.Create, p, d, t)

@@ -233,7 +233,7 @@ func (s *side) note(p *part, output render.Output) {
 		}
 	}
 	for _, gap := range output.Unchecked {
-		s.gaps[remark{p.Cluster, s.fromRoot(gap.File), gap.Reason + p.Basis}] = true
+		s.gaps[remark{p.Cluster, s.fromRoot(gap.File), gap.Reason + output.Basis}] = true
 	}
 	if output.Incomplete {
 		s.partial[s.placeOf(p)] = true

@@ -38,7 +38,7 @@ func (v *Visitor) Enter(ctx context.Context, a Address) (*Workspace, error) {
 		return nil, err
 	}
 	if a.Tree == "" {
-		return (&Workspace{layer: &briefDisk{}}).WithEdits(a.Edits), nil
+		return Disk().WithEdits(a.Edits), nil
 	}
 	if r := v.revision; r == nil || r.top != a.Top || r.tree != a.Tree || r.label != a.Label {
 		fresh := &revision{top: a.Top, label: a.Label, tree: a.Tree}

@@ -17,6 +17,11 @@ type question struct {
 // Observations are all that a build has learnt of its files. It would give the same in any workspace that Repeats them.
 type Observations map[question][sha256.Size]byte
 
+// Digest is the same for equal observations.
+func (o Observations) Digest() string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, map[question][sha256.Size]byte(o)))) // fmt sorts the keys.
+}
+
 // Observed gives the same files, and a function that tells what has been asked of them.
 func (w *Workspace) Observed() (*Workspace, func() Observations) {
 	o := &observer{layer: w.layer, asked: Observations{}}
@@ -31,7 +36,12 @@ func (w *Workspace) Observed() (*Workspace, func() Observations) {
 // Repeats reports whether this workspace gives the same answers.
 func (w *Workspace) Repeats(observed Observations) bool {
 	for q, answer := range observed {
-		if w.answer(q) != answer {
+		own, isKnown := w.answers.Load(q)
+		if !isKnown {
+			own = w.answer(q)
+			w.answers.Store(q, own)
+		}
+		if own != answer {
 			return false
 		}
 	}

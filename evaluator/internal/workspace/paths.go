@@ -4,12 +4,22 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 )
 
 const separator = string(filepath.Separator)
 
-func (d disk) RealPath(path string) string {
+// RealPath keeps its answers, since a run asks for the same paths again and again.
+func (d *disk) RealPath(path string) string {
+	known, isKnown := d.real.Load(path)
+	if !isKnown {
+		known = d.resolve(path)
+		d.real.Store(path, known)
+	}
+	resolved, _ := known.(string)
+	return resolved
+}
+
+func (d *disk) resolve(path string) string {
 	path = absolute(path)
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
@@ -50,20 +60,4 @@ func (w *Workspace) Repository(path string) string {
 		path = parent
 	}
 	return path
-}
-
-// briefDisk is the disk for one build, which asks for the same real paths again and again.
-type briefDisk struct {
-	disk
-	real sync.Map
-}
-
-func (d *briefDisk) RealPath(path string) string {
-	known, isKnown := d.real.Load(path)
-	if !isKnown {
-		known = d.disk.RealPath(path)
-		d.real.Store(path, known)
-	}
-	resolved, _ := known.(string)
-	return resolved
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 )
 
 // Workspace is an fs.FS whose names are paths as a user writes them: the system's own, from the working folder or
@@ -16,6 +17,8 @@ type Workspace struct {
 	layer
 	// revision is nil unless the repository is seen as of a commit.
 	revision *revision
+	// answers holds what Repeats has found out.
+	answers sync.Map
 }
 
 // layer is one source of files.
@@ -27,9 +30,9 @@ type layer interface {
 	RealPath(path string) string
 }
 
-// Disk gives the files as they are stored.
+// Disk gives the files as they are stored. It is for one run, and does not see a link change.
 func Disk() *Workspace {
-	return &Workspace{layer: disk{}}
+	return &Workspace{layer: &disk{}}
 }
 
 // ReadFile reads a regular file of at most limit bytes, as it is stored.
@@ -77,13 +80,13 @@ func (w *Workspace) Close() {
 	}
 }
 
-type disk struct{}
+type disk struct{ real sync.Map }
 
-func (disk) Open(path string) (fs.File, error)          { return os.Open(path) }
-func (disk) Stat(path string) (fs.FileInfo, error)      { return os.Stat(path) }
-func (disk) Lstat(path string) (fs.FileInfo, error)     { return os.Lstat(path) }
-func (disk) ReadDir(path string) ([]fs.DirEntry, error) { return os.ReadDir(path) }
-func (disk) ReadLink(path string) (string, error)       { return os.Readlink(path) }
+func (*disk) Open(path string) (fs.File, error)          { return os.Open(path) }
+func (*disk) Stat(path string) (fs.FileInfo, error)      { return os.Stat(path) }
+func (*disk) Lstat(path string) (fs.FileInfo, error)     { return os.Lstat(path) }
+func (*disk) ReadDir(path string) ([]fs.DirEntry, error) { return os.ReadDir(path) }
+func (*disk) ReadLink(path string) (string, error)       { return os.Readlink(path) }
 
 // Sub gives a folder as an fs.FS of the usual kind, whose names have slashes.
 func (w *Workspace) Sub(dir string) fs.FS {

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"io/fs"
 	"path/filepath"
 	"regexp"
@@ -143,6 +145,9 @@ func (t *tool) kustomization(d *fleet.Deployer, spec applicationSpec, s source, 
 	var u *fleet.Unit
 	u = t.NewUnit(d, build.Dir, func(ctx context.Context, env render.Environment) (render.Output, error) {
 		output, err := build.Output(ctx, kustomize.Use{Skip: env.Skip, Amender: d.Document})
+		if output.Basis != "" {
+			output.Basis += fmt.Sprintf("%x", sha256.Sum256(d.JSON()))
+		}
 		return fleet.Deliver(output, u, at.top, delivery), err
 	})
 	u.Leads, u.IsFetched, u.Root = true, at.isFetched, build.Root(t.Files)

@@ -36,6 +36,9 @@ type Deployer struct {
 	From *Unit
 	// Real is the real path of its file.
 	Real string
+
+	// spec is the JSON of the object's spec, once it has been asked for.
+	spec []byte
 }
 
 // Name gives "Kustomization flux-system/apps".
@@ -53,8 +56,10 @@ func (d *Deployer) Chain() string {
 
 // Spec decodes the object's spec, and reports whether its values have the right types.
 func (d *Deployer) Spec(into any) bool {
-	spec, _ := json.Marshal(manifest.Native(manifest.ValueAt(d.Object, "spec"))) // Native gives only what JSON can hold.
-	return json.Unmarshal(spec, into) == nil
+	if d.spec == nil {
+		d.spec, _ = json.Marshal(manifest.Native(manifest.ValueAt(d.Object, "spec"))) // Native gives only what JSON can hold.
+	}
+	return json.Unmarshal(d.spec, into) == nil
 }
 
 // Site is what one root leads to. It is for one goroutine at a time.
@@ -173,7 +178,7 @@ func (s *Site) Seed(ctx context.Context, test func(*Unit) bool) (*manifest.Docum
 		return nil, err
 	}
 	seed := units[at].Of
-	output, err := units[at].Load(ctx, render.Environment{})
+	output, err := units[at].Load(ctx, render.Environment{Skip: func(text []byte) bool { return !MayDeploy(text) }})
 	for _, d := range output.Documents {
 		if d.Object != nil && (&Deployer{Document: d}).Name() == seed.Name() && s.toolOf(d) != nil {
 			return d, err

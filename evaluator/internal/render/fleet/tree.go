@@ -30,6 +30,8 @@ type Tree struct {
 	Folders map[string]string
 	// RepositoryOf gives the top of the tree around a real path.
 	RepositoryOf func(path string) string
+	// Unamended gives the build of a real path as it stands, if one has been asked for, and else nil.
+	Unamended func(dir string) *kustomize.Build
 	// Ignored reports whether git or the settings leave a real path out.
 	Ignored func(path string, isDir bool) bool
 	// IsRelative says that the user's paths are, so that those in a report should be too.
@@ -51,7 +53,9 @@ func (t *Tree) Kustomize(dir, top string, amendment *kustomize.Amendment) *kusto
 		if t.builds == nil {
 			t.builds = map[string]*kustomize.Build{}
 		}
-		t.builds[string(key)] = &kustomize.Build{Host: t.Host, Job: kustomize.Job{Dir: t.Shown(dir), Repository: top, Amendment: amendment, Cluster: t.Cluster()}}
+		t.builds[string(key)] = &kustomize.Build{
+			Host: t.Host, Unamended: t.Unamended(dir), Job: kustomize.Job{Dir: t.Shown(dir), Repository: top, Amendment: amendment, Cluster: t.Cluster()},
+		}
 	}
 	return t.builds[string(key)]
 }

@@ -37,6 +37,8 @@ type Unit struct {
 	IsFetched bool
 
 	documents []*manifest.Document
+	// basis is the Basis of the output of a unit whose objects lie elsewhere.
+	basis string
 }
 
 // NewUnit gives a unit whose objects are delivered as the deployer says. load need not label them.
@@ -47,6 +49,7 @@ func (s *Site) NewUnit(d *Deployer, path string, load func(context.Context, rend
 		Path: path, Row: cmp.Or(s.Name, path), Cluster: s.Name, Owner: d.Name(),
 		Load: func(ctx context.Context, env render.Environment) (render.Output, error) {
 			output, err := load(ctx, env)
+			output.Basis += u.basis
 			for _, document := range output.Documents {
 				document.Build, document.Origin = u.Owner, strings.TrimSuffix(chain+", "+document.Origin, ", ")
 			}
@@ -81,15 +84,15 @@ func (s *Site) Gap(d *Deployer, reason string) *Unit {
 // Absent is Gap for a deployer whose source is not in the tree, so that only a change of the deployer can matter.
 func (s *Site) Absent(d *Deployer, reason string) *Unit {
 	u := s.Gap(d, reason)
-	u.Basis = reason
+	u.basis = reason
 	u.RestsOn(helm.Layer{Text: d.JSON()})
 	return u
 }
 
-// RestsOn adds values to the Basis of a unit that has one.
+// RestsOn adds values to the basis of a unit that has one.
 func (u *Unit) RestsOn(layers ...helm.Layer) {
-	for i := 0; u.Basis != "" && i < len(layers); i++ {
-		u.Basis = fmt.Sprintf("%x", sha256.Sum256(slices.Concat([]byte(u.Basis+layers[i].Set), layers[i].Text)))
+	for i := 0; u.basis != "" && i < len(layers); i++ {
+		u.basis = fmt.Sprintf("%x", sha256.Sum256(slices.Concat([]byte(u.basis+layers[i].Set), layers[i].Text)))
 	}
 }
 

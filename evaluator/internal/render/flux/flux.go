@@ -26,11 +26,13 @@ type tool struct {
 	ownURL string
 	// needs holds, by owner, those that must be applied first.
 	needs map[string][]string
+	// helm3Defaults holds what keepsHelm3Defaults says of each controller.
+	helm3Defaults map[*manifest.Document]bool
 }
 
 // New gives the tool for a site.
 func New(site *fleet.Site) fleet.Tool {
-	return &tool{Site: site, tops: map[reference]string{}, needs: map[string][]string{}}
+	return &tool{Site: site, tops: map[reference]string{}, needs: map[string][]string{}, helm3Defaults: map[*manifest.Document]bool{}}
 }
 
 // reference names another object of the cluster.

@@ -3,6 +3,7 @@ package flux
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -95,13 +96,16 @@ func (t *tool) kustomization(ctx context.Context, d *fleet.Deployer) *fleet.Unit
 	}
 	labels := map[string]string{kustomizeGroup + "/name": d.Text("metadata", "name"), kustomizeGroup + "/namespace": d.Namespace()}
 	maps.Copy(labels, spec.CommonMetadata.Labels)
-	edit := &editor{variables: variables, metadata: commonMetadata{labels, spec.CommonMetadata.Annotations}}
+	edit := newEditor(t.Memo, variables, commonMetadata{labels, spec.CommonMetadata.Annotations})
 
 	var u *fleet.Unit
 	u = t.NewUnit(d, build.Dir, func(ctx context.Context, env render.Environment) (render.Output, error) {
 		output, err := build.Output(ctx, kustomize.Use{Rewrite: edit.rewrite, Skip: env.Skip, Amender: d.Document})
 		for _, document := range output.Documents {
 			document.Walked, document.Secrets, document.Doubt = variables.isOpen || !t.IsAnchored, variables.secrets, d.Doubt
+		}
+		if output.Basis != "" {
+			output.Basis += fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(d.JSON(), "%q", variables.values)))
 		}
 		return fleet.Deliver(output, u, a.top, delivery), err
 	})

@@ -87,11 +87,11 @@ func (t *tool) release(ctx context.Context, d *fleet.Deployer) *fleet.Unit {
 // keepsHelm3Defaults reports whether the cluster's helm-controller is older than server-side apply, or has it off.
 func (t *tool) keepsHelm3Defaults() bool {
 	controller := t.Find("Deployment", "", "helm-controller")
-	if controller == nil {
-		return false
+	if _, isKnown := t.helm3Defaults[controller]; !isKnown && controller != nil {
+		text := controller.JSON()
+		t.helm3Defaults[controller] = bytes.Contains(text, []byte("UseHelm3Defaults=true")) || earlyController().Match(text)
 	}
-	text := controller.JSON()
-	return bytes.Contains(text, []byte("UseHelm3Defaults=true")) || earlyController().Match(text)
+	return t.helm3Defaults[controller]
 }
 
 var earlyController = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`helm-controller:v(0\.|1\.[0-4]\.)`) })

@@ -1,6 +1,7 @@
 package flux
 
 import (
+	"bytes"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
@@ -10,7 +11,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unique"
 
 	"github.com/fluxcd/pkg/envsubst"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -18,6 +18,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/render/fleet"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/secret"
 )
@@ -103,23 +104,45 @@ func (v variables) invalidName() (string, bool) {
 type editor struct {
 	variables variables
 	metadata  commonMetadata
-	// done holds the results by their input, since a build is loaded several times.
-	done sync.Map
+	memo      *render.Memo
+	// names are those of the variables, sorted. setting is what the result for any object depends on.
+	names   []string
+	setting string
 }
 
+func newEditor(memo *render.Memo, v variables, metadata commonMetadata) *editor {
+	setting := fmt.Sprintf("%q %t %t", metadata, v.areSubstituted(), v.mayHaveMore)
+	return &editor{variables: v, metadata: metadata, memo: memo, names: slices.Sorted(maps.Keys(v.values)), setting: setting}
+}
+
+func (v variables) areSubstituted() bool {
+	return len(v.values) > 0 || v.mayHaveMore || v.always
+}
+
+// rewrite does the work once for all the clusters that agree on the variables which the object names.
 func (e *editor) rewrite(text []byte) ([]byte, error) {
-	key := unique.Make(string(text))
-	if known, isKnown := e.done.Load(key); isKnown {
-		edited, _ := known.([]byte)
-		return edited, nil
+	setting := e.setting
+	for _, name := range e.names {
+		if namesVariable(text, name) {
+			setting += fmt.Sprintf(" %s=%q", name, e.variables.values[name])
+		}
 	}
+	return e.memo.Edit(text, setting, e.edit)
+}
+
+// namesVariable knows both ways in which an expression can begin: ${NAME and ${#NAME.
+func namesVariable(text []byte, name string) bool {
+	return bytes.Contains(text, []byte("${"+name)) || bytes.Contains(text, []byte("${#"+name))
+}
+
+func (e *editor) edit(text []byte) ([]byte, error) {
 	var object unstructured.Unstructured
 	if err := utiljson.Unmarshal(text, &object.Object); err != nil {
 		return text, nil //nolint:nilerr // Whoever parses it says why it cannot be read.
 	}
 	const optOut = kustomizeGroup + "/substitute"
 	v := e.variables
-	if (len(v.values) > 0 || v.mayHaveMore || v.always) && hasExpression(string(text)) &&
+	if v.areSubstituted() && hasExpression(string(text)) &&
 		object.GetLabels()[optOut] != "disabled" && object.GetAnnotations()[optOut] != "disabled" {
 		if filled, isSimple := v.substituteWords(object.Object); isSimple {
 			object.Object, _ = filled.(map[string]any)
@@ -135,9 +158,7 @@ func (e *editor) rewrite(text []byte) ([]byte, error) {
 			_ = unstructured.SetNestedField(object.Object, value, "metadata", part, name) // The rules report metadata that is no map.
 		}
 	}
-	edited, err := json.Marshal(object.Object)
-	e.done.Store(key, edited)
-	return edited, err
+	return json.Marshal(object.Object)
 }
 
 func (v variables) valueOf(name string) (string, bool) {

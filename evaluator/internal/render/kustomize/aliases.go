@@ -17,9 +17,19 @@ const mostAliased = 250_000
 // alias matches more than aliases, but neither the stars of a schedule nor a quoted one.
 var alias = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|[^"'\w.])\*[\w-]`) })
 
+// mayHaveAlias tries the pattern only on lines with a star, since it is slow on a long text.
+func mayHaveAlias(content []byte) bool {
+	for line := range bytes.Lines(content) {
+		if bytes.IndexByte(line, '*') >= 0 && alias().Match(line) {
+			return true
+		}
+	}
+	return false
+}
+
 // checkAliases refuses the YAML whose aliases kustomize would write out until memory or the stack ran out.
 func checkAliases(content []byte) error {
-	if !bytes.Contains(content, []byte("&")) || !bytes.Contains(content, []byte("*")) || !alias().Match(content) {
+	if !bytes.Contains(content, []byte("&")) || !mayHaveAlias(content) {
 		return nil
 	}
 	count := aliasCount{sizes: map[*yaml.Node]int{}}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"sigs.k8s.io/kustomize/api/types"
@@ -32,6 +33,17 @@ func (a *Amendment) generated(files *workspace.Workspace, root string) *Kustomiz
 	return &Kustomization{
 		File: filepath.Join(root, "kustomization.yaml"), files: files, spec: types.Kustomization{Resources: slices.Clone(a.Generated)},
 	}
+}
+
+// isIdleOn reports whether all that the amendment has is patches for other kinds.
+func (a *Amendment) isIdleOn(kinds []string) bool {
+	mayApply := func(patch types.Patch) bool {
+		// The kind of a target is a pattern.
+		return patch.Path != "" || patch.Target == nil || patch.Target.Kind == "" ||
+			regexp.QuoteMeta(patch.Target.Kind) != patch.Target.Kind || slices.Contains(kinds, patch.Target.Kind)
+	}
+	return !a.Generates && a.Namespace+a.NamePrefix+a.NameSuffix == "" && !slices.ContainsFunc(a.Patches, mayApply) &&
+		len(a.Components)+len(a.Images)+len(a.Replicas)+len(a.Labels)+len(a.Annotations) == 0
 }
 
 func (a *Amendment) amend(spec *types.Kustomization) {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
@@ -40,6 +41,8 @@ type Job struct {
 type Build struct {
 	Job
 	Host worker.Host
+	// Unamended, if set, is the build of the same folder as it stands, which an idle amendment need not repeat.
+	Unamended *Build
 
 	mutex sync.Mutex
 	built *built
@@ -52,8 +55,12 @@ type built struct {
 	Failure   *remark
 	IsStopped bool
 	// Unbuilt holds the real paths of the resource files that are checked as they stand, since their build failed.
-	Unbuilt  []string
+	Unbuilt []string
+	// Kinds are those of the objects, as they are written and as they are built.
+	Kinds    []string
 	Observed workspace.Observations
+	// Basis is that of render.Output. Only a shared build that lacks objects has one.
+	Basis string
 }
 
 type object struct {
@@ -72,7 +79,9 @@ var task = worker.Define("kustomize", func(ctx context.Context, host worker.Host
 	if !ok && job.Inline == nil {
 		salvage(ctx, host, job, &outcome, job.Root(host.Files), map[string]bool{root: true})
 	}
-	outcome.Observed = observations()
+	if outcome.Observed = observations(); job.IsShared && (!ok || len(outcome.Omissions) > 0) {
+		outcome.Basis = job.digest() + outcome.Observed.Digest()
+	}
 	return outcome
 })
 
@@ -82,11 +91,14 @@ func (b *Build) run(ctx context.Context) (*built, error) {
 	if b.built != nil {
 		return b.built, nil
 	}
+	if same, err := b.unamended(ctx); same != nil || err != nil {
+		b.built = same
+		return same, err
+	}
 	job := b.Job
 	var key string
 	if job.IsShared = b.Host.Shared != nil; job.IsShared {
-		text, _ := json.Marshal(job) // It holds only text and numbers.
-		key = fmt.Sprintf("kustomize %x", sha256.Sum256(text))
+		key = job.digest()
 		known, _ := b.Host.Shared.Load(key)
 		if other, isKnown := known.(*built); isKnown && b.Host.Files.Repeats(other.Observed) {
 			b.built = other
@@ -105,6 +117,27 @@ func (b *Build) run(ctx context.Context) (*built, error) {
 	return b.built, nil
 }
 
+// unamended gives the outcome of the folder as it stands if the amendment makes no difference to it, and else nil.
+// A cluster's root is such a folder: it is built to find its Kustomization, and then as that amends it.
+func (b *Build) unamended(ctx context.Context) (*built, error) {
+	if b.Unamended == nil || b.Unamended.Repository != b.Repository {
+		return nil, nil
+	}
+	outcome, err := b.Unamended.run(ctx)
+	if err != nil || outcome.Failure != nil || len(outcome.Omissions) > 0 || !b.Amendment.isIdleOn(outcome.Kinds) {
+		return nil, err
+	}
+	if len(b.Amendment.Patches) == 0 {
+		return outcome, nil
+	}
+	// A patch that finds no target must still be well formed.
+	alone := &Build{Host: b.Host, Job: Job{Dir: b.Dir, Repository: b.Repository, Amendment: &Amendment{Generates: true, Patches: b.Amendment.Patches}}}
+	if trial, err := alone.run(ctx); err != nil || trial.Failure != nil {
+		return nil, err
+	}
+	return outcome, nil
+}
+
 // attempt forgives more with each try, but only where something was left out.
 func attempt(ctx context.Context, host worker.Host, job Job, root string) (outcome built, ok bool) {
 	for allowed, asksOrigins := strict, false; ; {
@@ -118,7 +151,7 @@ func attempt(ctx context.Context, host worker.Host, job Job, root string) (outco
 			asksOrigins = true
 			continue
 		}
-		outcome = built{Objects: objects, Omissions: g.omissions}
+		outcome = built{Objects: objects, Omissions: g.omissions, Kinds: slices.AppendSeq(g.builtKinds, maps.Keys(g.listed))}
 		if err == nil {
 			return outcome, true
 		}
@@ -159,6 +192,11 @@ func salvage(ctx context.Context, host worker.Host, job Job, outcome *built, k *
 		}
 		salvage(ctx, host, job, outcome, inner, seen)
 	}
+}
+
+func (j Job) digest() string {
+	text, _ := json.Marshal(j) // It holds only text and numbers.
+	return fmt.Sprintf("kustomize %x", sha256.Sum256(text))
 }
 
 // Root gives what the build starts from, as amended. It is nil for a folder without a kustomization.
@@ -202,6 +240,9 @@ func (g *guard) objects() ([]object, error) {
 	for i, r := range resources {
 		if objects[i], err = g.object(r); err != nil {
 			return nil, err
+		}
+		if kind := r.GetKind(); g.listed[kind] == nil {
+			g.builtKinds = append(g.builtKinds, kind)
 		}
 	}
 	return objects, nil

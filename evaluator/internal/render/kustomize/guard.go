@@ -51,6 +51,8 @@ type guard struct {
 	// listed holds, by kind, the objects that the build starts from. asksOrigins has kustomize say where each came from.
 	listed      map[string][]*listed
 	asksOrigins bool
+	// builtKinds are those that only the built objects have.
+	builtKinds []string
 }
 
 // leeway is how much a build forgives, once the objects that its steps aim at may have been left out.

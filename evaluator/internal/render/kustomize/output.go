@@ -51,6 +51,7 @@ func (b *Build) Output(ctx context.Context, use Use) (render.Output, error) {
 		file, line := a.place(omission)
 		a.Output.Skip(file, line, omission.Text)
 	}
+	a.Basis = outcome.Basis
 	switch failure := outcome.Failure; {
 	case outcome.IsStopped:
 		file, line := a.place(*failure)
@@ -89,7 +90,7 @@ func (a *assembly) addObject(o object) {
 	if failure == nil && a.Use.Skip != nil && a.Use.Skip(text) {
 		return
 	}
-	for _, d := range manifest.Parse(a.name(o.From.File), 1, text) {
+	for _, d := range a.build.Host.Memo.Parse(a.name(o.From.File), text) {
 		if d.Walked, d.Line, d.Locator = true, o.From.Line, nil; !o.From.Generated && d.Line > 0 && d.Object != nil {
 			d.Locator = &originalLocator{built: d, original: a.original(o.From, d)}
 		}

@@ -31,6 +31,8 @@ type Host struct {
 	Timeout time.Duration
 	// Shared, if set, holds builds that the other side of a change may use again, where their files are the same.
 	Shared *sync.Map
+	// Memo may be nil.
+	Memo *render.Memo
 	// Built, if set, is called after each build.
 	Built func()
 }
