@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	_ "github.com/crdpolicy/crdpolicy/cmd/crdpolicy/internal/ballast"
+	_ "github.com/crdpolicy/crdpolicy/evaluator/preload"
 	"github.com/crdpolicy/crdpolicy/internal/inert"
 )
 

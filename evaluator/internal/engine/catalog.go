@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/parallel"
 	"github.com/crdpolicy/crdpolicy/policies"
 )
 
@@ -40,6 +42,8 @@ type Catalog struct {
 	// Rules are in the order of their ids.
 	Rules    []*Rule
 	packages map[string][]Module
+	// libraries holds each Module that is no rule, once it is parsed.
+	libraries sync.Map
 }
 
 // Builtin is the catalog of the rules in the binary.
@@ -63,7 +67,10 @@ func readModules(files fs.FS, shownAs string) ([]Module, error) {
 			return err
 		}
 		source := strings.ReplaceAll(strings.TrimPrefix(string(content), "\ufeff"), "\r\n", "\n")
-		_, declaration, _ := strings.Cut("\n"+source, "\npackage ")
+		declaration, isFirst := strings.CutPrefix(source, "package ")
+		if !isFirst {
+			_, declaration, _ = strings.Cut(source, "\npackage ")
+		}
 		declaration, _, _ = strings.Cut(declaration, "\n")
 		declaration, _, _ = strings.Cut(declaration, "#")
 		modules = append(modules, Module{File: path.Join(shownAs, name), Package: strings.TrimSpace(declaration), Source: source})
@@ -73,16 +80,26 @@ func readModules(files fs.FS, shownAs string) ([]Module, error) {
 }
 
 func (c *Catalog) add(modules []Module) error {
-	for _, module := range modules {
+	type reading struct {
+		rule *Rule
+		err  error
+	}
+	// The errors are kept by module, so that the first one is reported whichever core is quicker.
+	read, _ := parallel.Collect(context.Background(), modules, func(_ context.Context, module Module) (r reading, _ error) {
+		if strings.HasPrefix(module.Package, rulePrefix) {
+			r.rule, r.err = readRule(module)
+		}
+		return r, nil
+	})
+	for i, module := range modules {
 		if strings.HasPrefix(module.Package, rulePrefix) {
 			if others := c.packages[module.Package]; others != nil {
 				return fmt.Errorf("%s: a rule is one file, and %s already has package %s", module.File, others[0].File, module.Package)
 			}
-			rule, err := readRule(module)
-			if err != nil {
-				return err
+			if read[i].err != nil {
+				return read[i].err
 			}
-			c.Rules = append(c.Rules, rule)
+			c.Rules = append(c.Rules, read[i].rule)
 		}
 		c.packages[module.Package] = append(c.packages[module.Package], module)
 	}

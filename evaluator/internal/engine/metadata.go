@@ -93,7 +93,7 @@ func readRule(module Module) (*Rule, error) {
 		return nil, fmt.Errorf("%s:%d: %w", module.File, line, fmt.Errorf(format, args...))
 	}
 	meta := &metadata{block: &manifest.Document{}}
-	for _, meta.block = range manifest.Parse(module.File, 1, []byte(block)) {
+	for _, meta.block = range manifest.Parse(module.File, 1, block) {
 		if problems := meta.block.Problems; len(problems) > 0 {
 			return fail("METADATA: line %d: %s", problems[0].At.Line, problems[0].Detail)
 		}
@@ -142,23 +142,22 @@ func readRule(module Module) (*Rule, error) {
 }
 
 // metadataBlock gives the YAML of the first block, on the lines that it has in the file, and where it starts.
-func metadataBlock(source string) (string, int) {
+func metadataBlock(source string) ([]byte, int) {
 	header, _, _ := strings.Cut(source, "\npackage ")
 	above, comments, found := strings.Cut(header, "# METADATA\n")
 	if !found {
-		return "", 1
+		return nil, 1
 	}
 	start := strings.Count(above, "\n") + 1
-	var block strings.Builder
-	block.WriteString(strings.Repeat("\n", start))
-	for line := range strings.Lines(comments + "\n") {
+	block := append(make([]byte, 0, len(header)), strings.Repeat("\n", start)...)
+	for line := range strings.Lines(comments) {
 		content, isComment := strings.CutPrefix(line, "#")
 		if !isComment {
 			break
 		}
-		block.WriteString(content)
+		block = append(block, content...)
 	}
-	return block.String(), start
+	return block, start
 }
 
 func defaultSeverity(effect result.Effect) result.Severity {
@@ -182,6 +181,7 @@ func checkGrade(effect result.Effect, severity result.Severity) error {
 // sideOf gives one side of a diff whose lines start with "- ", "+ " or two spaces.
 func sideOf(diff string, mark byte) string {
 	var side strings.Builder
+	side.Grow(len(diff))
 	for line := range strings.Lines(diff) {
 		if len(line) > 2 && (line[0] == mark || line[0] == ' ') {
 			side.WriteString(line[2:])

@@ -1,12 +1,14 @@
 package engine
 
 import (
-	"runtime"
+	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
-	"golang.org/x/sync/errgroup"
+
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/parallel"
 )
 
 // program is some of the rules, compiled.
@@ -24,18 +26,20 @@ func parse(module Module) (*ast.Module, error) {
 	return ast.ParseModuleWithOpts(module.File, module.Source, options)
 }
 
-// compileModules parses on all cores, and then compiles.
-func compileModules(compiler *ast.Compiler, modules []Module) error {
-	parsed := make([]*ast.Module, len(modules))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, module := range modules {
-		group.Go(func() (err error) {
-			parsed[i], err = parse(module)
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+// compileModules parses on all cores, and then compiles. The compiler works on copies, so libraries are parsed once.
+func (c *Catalog) compileModules(compiler *ast.Compiler, modules []Module) error {
+	parsed, err := parallel.Collect(context.Background(), modules, func(_ context.Context, module Module) (*ast.Module, error) {
+		if known, isKnown := c.libraries.Load(module); isKnown {
+			library, _ := known.(*ast.Module)
+			return library, nil
+		}
+		fresh, err := parse(module)
+		if err == nil && !strings.HasPrefix(module.Package, rulePrefix) {
+			c.libraries.Store(module, fresh)
+		}
+		return fresh, err
+	})
+	if err != nil {
 		return err
 	}
 	byFile := make(map[string]*ast.Module, len(modules))
@@ -67,7 +71,7 @@ func (c *Catalog) compile(old *program, rules []int, in mode, libraries ...strin
 		names = append(names, c.Rules[rule].Package)
 	}
 	compiler := ast.NewCompiler().WithCapabilities(capabilities()).WithSkipStages(in.skips...)
-	if err := compileModules(compiler, c.Modules(names...)); err != nil {
+	if err := c.compileModules(compiler, c.Modules(names...)); err != nil {
 		return nil, err
 	}
 	run, err := in.prepare(compiler)

@@ -32,6 +32,11 @@ type catalog struct {
 
 var embedded = sync.OnceValues(func() (*catalog, error) { return readCatalog(bundles.FS) })
 
+// Preload does ahead of time what the first call of Resolve would.
+func Preload() {
+	_, _ = embedded() // Resolve gives the error.
+}
+
 func readCatalog(files fs.FS) (*catalog, error) {
 	c := &catalog{files: files}
 	readHistory := func(name string, into history.File) error {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/agnivade/levenshtein"
 
@@ -33,7 +34,7 @@ type settings struct {
 
 type toggle struct {
 	on   bool
-	used bool
+	used atomic.Bool
 }
 
 // The switches that stand for many gates, with the stage of those gates.
@@ -94,7 +95,7 @@ func apiKey(key string) string {
 func (s *settings) switchGates(on map[string]bool, stageOf func(gate string) history.Stage) {
 	for name, stage := range gateGroups {
 		if t := s.gates[name]; t != nil {
-			t.used = true
+			t.used.Store(true)
 			for gate := range on {
 				if now := stageOf(gate); now.Stage == stage && !now.Locked {
 					on[gate] = t.on
@@ -104,7 +105,8 @@ func (s *settings) switchGates(on map[string]bool, stageOf func(gate string) his
 	}
 	for gate, t := range s.gates {
 		if now := stageOf(gate); now.Stage != "" && (!now.Locked || now.On == t.on) {
-			on[gate], t.used = t.on, true
+			on[gate] = t.on
+			t.used.Store(true)
 		}
 	}
 }
@@ -118,7 +120,8 @@ func (s *settings) switchAPI(apiVersion, plural string, enabled bool) bool {
 	}
 	for _, key := range [...]string{"api/all", "api/" + maturity(apiVersion), apiVersion, apiVersion + "/" + plural} {
 		if t := s.apis[key]; t != nil {
-			enabled, t.used = t.on, true
+			enabled = t.on
+			t.used.Store(true)
 		}
 	}
 	return enabled
@@ -127,7 +130,7 @@ func (s *settings) switchAPI(apiVersion, plural string, enabled bool) bool {
 // checkUsed refuses a switch that changed nothing on any target, as each of their servers would refuse or ignore it.
 func (c *catalog) checkUsed(s *settings) error {
 	for _, gate := range slices.Sorted(maps.Keys(s.gates)) {
-		if s.gates[gate].used {
+		if s.gates[gate].used.Load() {
 			continue
 		}
 		timeline := c.gates.Gates[gate]
@@ -143,7 +146,7 @@ func (c *catalog) checkUsed(s *settings) error {
 		return fmt.Errorf("feature gate %s cannot be switched on any of the targets, only %s", gate, free.words())
 	}
 	for _, key := range slices.Sorted(maps.Keys(s.apis)) {
-		if s.apis[key].used || slices.Contains(apiGroups[:], key) {
+		if s.apis[key].used.Load() || slices.Contains(apiGroups[:], key) {
 			continue
 		}
 		known := c.runtimeConfigKeys()

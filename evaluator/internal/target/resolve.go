@@ -1,11 +1,13 @@
 package target
 
 import (
+	"context"
 	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/parallel"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/workspace"
 )
 
@@ -32,11 +34,9 @@ func (c *catalog) resolve(specs []string, options Options) ([]*Target, error) {
 	if len(subjects) == 0 {
 		return nil, errors.New("no target was given")
 	}
-	targets := make([]*Target, len(subjects))
-	for i, s := range subjects {
-		if targets[i], err = c.cut(s, settings); err != nil {
-			return nil, err
-		}
+	targets, err := parallel.Collect(context.Background(), subjects, func(_ context.Context, s subject) (*Target, error) { return c.cut(s, settings) })
+	if err != nil {
+		return nil, err
 	}
 	if err := c.checkUsed(settings); err != nil {
 		return nil, err
