@@ -110,6 +110,67 @@ spec:
                 	message := sprintf("in each claim made from this template, %s", [finding.message])
                 } else := finding
               - |
+                package lib.crdpolicy.defaults
+
+                import data.lib.crdpolicy.host
+                import data.lib.crdpolicy.tree
+                import data.lib.crdpolicy.visit
+
+                by_server(steps) if {
+                	some length in numbers.range(0, count(steps))
+                	array.slice(steps, 0, length) in _filled
+                }
+
+                by_server(steps) if {
+                	some place in _places
+                	place.path == steps
+                	_record(place.type, place.field).serverSet
+                }
+
+                _is_stored if host.operation == "existing"
+
+                _places := array.concat(
+                	[fault | some cause in ["unknown", "gated", "deprecated"]; some fault in visit.faults[cause]],
+                	[member | _is_stored; some member in tree.members],
+                )
+
+                _filled contains place.path if {
+                	some place in _places
+                	_server_fills(_record(place.type, place.field), place.value)
+                }
+
+                _filled contains ["spec", "volumes", index] if {
+                	_is_stored
+                	host.object.kind == "Pod"
+                	some index, volume in host.object.spec.volumes
+                	startswith(volume.name, "kube-api-access-")
+                }
+
+                _filled contains ["spec", list, index, "securityContext", "appArmorProfile"] if {
+                	_is_stored
+                	host.object.kind == "Pod"
+                	some list in ["containers", "initContainers"]
+                	some index, container in host.object.spec[list]
+                	host.object.metadata.annotations[concat("/", ["container.apparmor.security.beta.kubernetes.io", container.name])]
+                }
+
+                _filled contains ["spec", "podReplacementPolicy"] if {
+                	_is_stored
+                	host.object.kind == "Job"
+                	host.object.spec.podFailurePolicy
+                }
+
+                _server_fills(record, _) if {
+                	record.serverSet
+                	not contains(object.get(record, "type", ""), ".")
+                }
+
+                _server_fills(record, value) if record["default"] == value
+
+                _record(type, field) := host.target.types[type].fields[field]
+
+                _record(type, field) := host.target.types[type].elsewhere[field] if not host.target.types[type].fields[field]
+              - |
                 package lib.crdpolicy.fields
 
                 import data.lib.crdpolicy.api
@@ -305,11 +366,9 @@ spec:
                 package lib.crdpolicy.hosts.gatekeeper.blame
 
                 import data.lib.crdpolicy.api
-                import data.lib.crdpolicy.host
+                import data.lib.crdpolicy.defaults
                 import data.lib.crdpolicy.hosts.gatekeeper.review
                 import data.lib.crdpolicy.router
-                import data.lib.crdpolicy.tree
-                import data.lib.crdpolicy.visit
 
                 violations contains violation if {
                 	some violation in router.violations
@@ -333,58 +392,7 @@ spec:
                 	api.record.replacement
                 }
 
-                _excused(violation) if {
-                	some length in numbers.range(0, count(violation.steps))
-                	array.slice(violation.steps, 0, length) in _filled
-                }
-
-                _excused(violation) if {
-                	some place in _places
-                	place.path == violation.steps
-                	_record(place.type, place.field).serverSet
-                }
-
-                _places := array.concat(
-                	[fault | some cause in ["unknown", "gated", "deprecated"]; some fault in visit.faults[cause]],
-                	[member | review.from_server; some member in tree.members],
-                )
-
-                _filled contains place.path if {
-                	some place in _places
-                	_server_fills(_record(place.type, place.field), place.value)
-                }
-
-                _filled contains ["spec", "volumes", index] if {
-                	review.from_server
-                	host.object.kind == "Pod"
-                	some index, volume in host.object.spec.volumes
-                	startswith(volume.name, "kube-api-access-")
-                }
-
-                _filled contains ["spec", list, index, "securityContext", "appArmorProfile"] if {
-                	review.from_server
-                	host.object.kind == "Pod"
-                	some list in ["containers", "initContainers"]
-                	some index, container in host.object.spec[list]
-                	host.object.metadata.annotations[concat("/", ["container.apparmor.security.beta.kubernetes.io", container.name])]
-                }
-
-                _filled contains ["spec", "podReplacementPolicy"] if {
-                	review.from_server
-                	host.object.kind == "Job"
-                	host.object.spec.podFailurePolicy
-                }
-
-                _server_fills(record, _) if {
-                	record.serverSet
-                	not contains(object.get(record, "type", ""), ".")
-                }
-
-                _server_fills(record, value) if record["default"] == value
-
-                _record(type, field) := host.target.types[type].fields[field]
-
-                _record(type, field) := host.target.types[type].elsewhere[field] if not host.target.types[type].fields[field]
+                _excused(violation) if defaults.by_server(violation.steps)
               - |
                 package lib.crdpolicy.hosts.gatekeeper.review
 

@@ -38,6 +38,7 @@ type Engine struct {
 	views    sync.Map // *target.Target to *view
 	common   common
 	times    []ruleClock
+	defaults func() (runner, error)
 
 	program      atomic.Pointer[program]
 	compiling    sync.Mutex
@@ -86,6 +87,7 @@ func New(options Options) (*Engine, error) {
 		))
 	}
 	e.program.Store(catalog.emptyProgram())
+	e.defaults = sync.OnceValues(e.compileDefaults)
 	own := slices.DeleteFunc(catalog.everyRule(), func(rule int) bool { return builtIn.packages[catalog.Rules[rule].Package] != nil })
 	if len(own) == 0 {
 		return e, nil

@@ -12,7 +12,7 @@ import (
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/plan"
 )
 
-// runner asks the router for the violations in an input.
+// runner gives the value of one entry point for an input.
 type runner interface {
 	Run(ctx context.Context, input *ast.Term) (*ast.Term, error)
 }
@@ -20,7 +20,7 @@ type runner interface {
 // mode is a way to run compiled rules.
 type mode struct {
 	skips   []ast.StageID
-	prepare func(*ast.Compiler) (runner, error)
+	prepare func(compiler *ast.Compiler, entry string) (runner, error)
 }
 
 const entryPoint = RouterPackage + ".violations"
@@ -33,7 +33,7 @@ var planned = mode{
 		ast.StageCheckRecursion, ast.StageCheckTypes, ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins,
 		ast.StageBuildRuleIndices, ast.StageBuildComprehensionIndices, ast.StageBuildRequiredCapabilities,
 	},
-	prepare: func(compiler *ast.Compiler) (runner, error) { return plan.New(compiler, entryPoint) },
+	prepare: func(compiler *ast.Compiler, entry string) (runner, error) { return plan.New(compiler, entry) },
 }
 
 // interpreted runs any Rego, as stock OPA does.
@@ -46,10 +46,10 @@ type interpreter struct {
 	txn      storage.Transaction
 }
 
-func newInterpreter(compiler *ast.Compiler) (_ runner, err error) {
+func newInterpreter(compiler *ast.Compiler, entry string) (_ runner, err error) {
 	i := &interpreter{compiler: compiler, store: inmem.New()}
-	if i.query, err = compiler.QueryCompiler().Compile(ast.MustParseBody("found = data." + entryPoint)); err != nil {
-		return nil, fmt.Errorf("compiling the router's query: %w", err)
+	if i.query, err = compiler.QueryCompiler().Compile(ast.MustParseBody("found = data." + entry)); err != nil {
+		return nil, fmt.Errorf("compiling the query of %s: %w", entry, err)
 	}
 	// The store stays empty, so one transaction serves every evaluation.
 	if i.txn, err = i.store.NewTransaction(context.Background()); err != nil {

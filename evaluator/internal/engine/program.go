@@ -26,8 +26,9 @@ func parse(module Module) (*ast.Module, error) {
 	return ast.ParseModuleWithOpts(module.File, module.Source, options)
 }
 
-// compileModules parses on all cores, and then compiles. The compiler works on copies, so libraries are parsed once.
-func (c *Catalog) compileModules(compiler *ast.Compiler, modules []Module) error {
+// compilePackages parses on all cores, and then compiles. The compiler works on copies, so libraries are parsed once.
+func (c *Catalog) compilePackages(in mode, names ...string) (*ast.Compiler, error) {
+	modules := c.Modules(names...)
 	parsed, err := parallel.Collect(context.Background(), modules, func(_ context.Context, module Module) (*ast.Module, error) {
 		if known, isKnown := c.libraries.Load(module); isKnown {
 			library, _ := known.(*ast.Module)
@@ -40,16 +41,17 @@ func (c *Catalog) compileModules(compiler *ast.Compiler, modules []Module) error
 		return fresh, err
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	byFile := make(map[string]*ast.Module, len(modules))
 	for i, module := range modules {
 		byFile[module.File] = parsed[i]
 	}
+	compiler := ast.NewCompiler().WithCapabilities(capabilities()).WithSkipStages(in.skips...)
 	if compiler.Compile(byFile); compiler.Failed() {
-		return compiler.Errors
+		return nil, compiler.Errors
 	}
-	return nil
+	return compiler, nil
 }
 
 func (c *Catalog) emptyProgram() *program {
@@ -70,11 +72,11 @@ func (c *Catalog) compile(old *program, rules []int, in mode, libraries ...strin
 	for _, rule := range rules {
 		names = append(names, c.Rules[rule].Package)
 	}
-	compiler := ast.NewCompiler().WithCapabilities(capabilities()).WithSkipStages(in.skips...)
-	if err := c.compileModules(compiler, c.Modules(names...)); err != nil {
+	compiler, err := c.compilePackages(in, names...)
+	if err != nil {
 		return nil, err
 	}
-	run, err := in.prepare(compiler)
+	run, err := in.prepare(compiler, entryPoint)
 	if err != nil {
 		return nil, err
 	}

@@ -122,6 +122,14 @@ func (v *view) prepare(p *program, rules []int) (*ast.Term, error) {
 	return v.term, nil
 }
 
+// whole gives the target with all its parts.
+func (v *view) whole() (*ast.Term, error) {
+	v.mutex.Lock()
+	defer v.mutex.Unlock()
+	err := v.load(nil)
+	return v.term, err
+}
+
 // load adds the parts that the path can reach. Evaluations may hold the old term, so it makes a new one.
 func (v *view) load(path []string) error {
 	for name, part := range v.parts {

@@ -13,7 +13,6 @@ import (
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/cluster"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/engine"
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/filter"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/request"
 	"github.com/crdpolicy/crdpolicy/internal/testcluster"
@@ -33,18 +32,16 @@ func TestWhatAServerFillsInRaisesNoAlarm(t *testing.T) {
 			t.Parallel()
 			on, admission, excused := resolve(t, name), newReviewer(t, export(t, name, GatekeeperOptions{})), 0
 			for written, held := range copies {
-				findings := must(evaluator.Evaluate(t.Context(), request.Request{Operation: request.Existing, Object: held, Target: on}, nil))(t)
+				stored := request.Request{Operation: request.Existing, Object: held, Target: on}
+				findings := must(evaluator.Evaluate(t.Context(), stored, nil))(t)
 				if len(findings) == 0 || exempt(t, written, on) {
 					continue
 				}
 				var scanned []string
-				for _, f := range findings {
-					if filter.ServerFills(on, held, f.Steps) {
-						excused++
-					} else {
-						scanned = append(scanned, fmt.Sprintf("%s: %s", f.Rule, f.Path))
-					}
+				for _, f := range must(evaluator.WithoutDefaults(t.Context(), stored, findings))(t) {
+					scanned = append(scanned, fmt.Sprintf("%s: %s", f.Rule, f.Path))
 				}
+				excused += len(findings) - len(scanned)
 				if len(scanned) > 0 && len(must(evaluator.Evaluate(t.Context(), request.ToCreate(written, on), nil))(t)) == 0 {
 					t.Errorf("%s:%d: false alarm: %q", written.File, written.Line, scanned)
 				}

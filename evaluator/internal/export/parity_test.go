@@ -14,7 +14,6 @@ import (
 	"testing"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/engine"
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/filter"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/request"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/target"
@@ -41,7 +40,8 @@ func TestGatekeeperFindsWhatTheEvaluatorFinds(t *testing.T) {
 				var want []string
 				if !exempt(t, document, on) {
 					asked := request.Request{Operation: request.Create, Object: document, Method: "unknown", Target: on}
-					want = expected(must(evaluator.Evaluate(t.Context(), asked, nil))(t), document, on)
+					findings := must(evaluator.Evaluate(t.Context(), asked, nil))(t)
+					want = expected(must(evaluator.WithoutDefaults(t.Context(), asked, findings))(t))
 				}
 				compared += len(want)
 				if got := slices.Sorted(slices.Values(found[text])); !slices.Equal(got, want) {
@@ -71,13 +71,12 @@ func exempt(t *testing.T, document *manifest.Document, on *target.Target) bool {
 	return slices.Contains(kinds[group], "*") || slices.Contains(kinds[group], kind) || owned && (kind == "Pod" || kind == "ReplicaSet")
 }
 
-// expected leaves out the rules that need Go, and the fields that a server would fill in with that very value.
-func expected(findings []request.Finding, document *manifest.Document, on *target.Target) (want []string) {
+// expected leaves out the rules that need Go.
+func expected(findings []request.Finding) (want []string) {
 	for _, f := range findings {
-		aboutPresence := slices.Contains([]string{"field/unknown", "field/gated-off", "field/deprecated"}, f.Rule)
 		catalog, _ := engine.Builtin()
 		rule := catalog.Rules[slices.Index(catalog.IDs(), f.Rule)]
-		if rule.Needs == "" && (!aboutPresence || !filter.ServerFills(on, document, f.Steps)) {
+		if rule.Needs == "" {
 			want = append(want, fmt.Sprintf("%s %s at %s", f.Severity, f.Rule, f.Path))
 		}
 	}

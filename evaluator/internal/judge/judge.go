@@ -53,7 +53,11 @@ func (s *Session) Verdict(ctx context.Context, r request.Request, known ast.Obje
 	case r.Unchanged && r.Object.Object != nil:
 		return s.again(ctx, r)
 	}
-	return s.examine(ctx, r, known)
+	v, err := s.examine(ctx, r, known)
+	if from := r.Object.Authorship; err == nil && from != nil && from.Stored {
+		v.Findings, err = s.Engine.WithoutDefaults(ctx, r, v.Findings)
+	}
+	return v, err
 }
 
 // examine gives all that the rules say of a request, but for what is not its author's doing.
