@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"hash/maphash"
 	"io"
 	"regexp"
 	"runtime"
@@ -53,12 +54,20 @@ type section struct {
 	line int
 	text spool.Text
 	size int
+	// digest holds within one process.
+	digest uint64
 	// mayBeIndexed is what Options.MayBeIndexed says of the text.
-	mayBeIndexed bool
+	mayBeIndexed   bool
+	mayBeNamespace bool
 }
 
+var seed = maphash.MakeSeed()
+
 func newSection(line int, content []byte, kept spool.Text, options *Options) section {
-	return section{line: line, text: kept, size: len(content), mayBeIndexed: options.MayBeIndexed(content)}
+	return section{
+		line: line, text: kept, size: len(content), digest: maphash.Bytes(seed, content),
+		mayBeIndexed: options.MayBeIndexed(content), mayBeNamespace: bytes.Contains(content, []byte("Namespace")),
+	}
 }
 
 // scanAll takes the first look at the files, on all cores.

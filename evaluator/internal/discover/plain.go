@@ -23,8 +23,9 @@ func (s *Tree) plainBuilds(f *file, yield func(render.Build, error) bool) bool {
 		b.Load = passingOver(f.path, noManifest)
 		return yield(b, nil)
 	}
-	for _, part := range f.sections {
-		b.Size, b.SkipIndex = part.size, !part.mayBeIndexed
+	for i := range f.sections {
+		part := &f.sections[i]
+		b.Size, b.Digest, b.SkipIndex, b.SkipNamespaces = part.size, part.digest, !part.mayBeIndexed, !part.mayBeNamespace
 		b.Load = func(_ context.Context, env render.Environment) (render.Output, error) {
 			return s.load(f, part, env.Skip)
 		}
@@ -37,7 +38,7 @@ func (s *Tree) plainBuilds(f *file, yield func(render.Build, error) bool) bool {
 
 const noManifest = "it is no manifest"
 
-func (s *Tree) load(f *file, part section, skip func([]byte) bool) (output render.Output, err error) {
+func (s *Tree) load(f *file, part *section, skip func([]byte) bool) (output render.Output, err error) {
 	content, err := part.text()
 	if err != nil {
 		return output, err
@@ -54,7 +55,8 @@ func (s *Tree) load(f *file, part section, skip func([]byte) bool) (output rende
 	} else {
 		for chunk := range manifest.Chunks(content, 1) {
 			if !skip(chunk.Text) {
-				parse(part.line+chunk.Line-1, chunk.Text)
+				// The few documents that are picked may be kept, and must not keep the others' text.
+				parse(part.line+chunk.Line-1, bytes.Clone(chunk.Text))
 			}
 		}
 	}

@@ -185,7 +185,7 @@ func (s *Tree) objectsOf(ctx context.Context, r *root) (map[string][]*manifest.D
 	}
 	for _, f := range r.files {
 		for _, part := range f.sections {
-			output, err := s.load(f, part, nil)
+			output, err := s.load(f, &part, nil)
 			if err != nil {
 				return nil, err
 			}

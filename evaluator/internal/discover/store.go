@@ -1,7 +1,7 @@
 package discover
 
 import (
-	"sync/atomic"
+	"sync"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/spool"
 )
@@ -12,13 +12,26 @@ const readAheadBudget = 32 << 20
 // store keeps the text that Open has read, in bounded memory.
 type store struct {
 	spool.Spool
-	readAhead atomic.Int64
+	mutex     sync.Mutex
+	readAhead [][]byte
+	size      int
 }
 
-// hold saves the second read of a small file while the budget lasts.
+// hold saves the second read of a small file. A tree past the budget would save little, and so keeps none.
 func (s *store) hold(content []byte, readAgain spool.Text) spool.Text {
-	if s.readAhead.Add(int64(len(content))) > readAheadBudget {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.size += len(content); s.size > readAheadBudget {
+		s.readAhead = nil
 		return readAgain
 	}
-	return func() ([]byte, error) { return content, nil }
+	at := len(s.readAhead)
+	s.readAhead = append(s.readAhead, content)
+	// Texts are asked for only once all are held.
+	return func() ([]byte, error) {
+		if s.readAhead == nil {
+			return readAgain()
+		}
+		return s.readAhead[at], nil
+	}
 }

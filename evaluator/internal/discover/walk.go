@@ -86,7 +86,8 @@ func walk(ctx context.Context, files *workspace.Workspace, paths []string, stdin
 			return nil, err
 		}
 	}
-	return &w.walked, nil
+	found := w.walked // A pointer into the walker would keep its maps.
+	return &found, nil
 }
 
 func (w *walker) takeNamed(path string, stdin io.Reader) error {

@@ -26,8 +26,12 @@ type Build struct {
 	PerTarget bool
 	// SkipIndex says that the text rules out any object that others are judged by, such as a CRD.
 	SkipIndex bool
+	// SkipNamespaces says that it rules out a Namespace. All of those are indexed once admission has anything to go by.
+	SkipNamespaces bool
 	// Size is that of a plain text in bytes, by which small builds are taken together. It is 0 for others.
 	Size int
+	// Digest is that of a plain text, by which a diff passes over it unread where the other side has it too. It is 0 for others.
+	Digest uint64
 	// Owner is the Delivery.Owner of the objects, where a tool installs them as a set.
 	Owner string
 	// Load gives the output. It is called again, from any goroutine, and must then give the same documents at little

@@ -25,12 +25,13 @@ func (s *Snapshot) Changes(ctx context.Context) request.Batches {
 		defer func() { _ = texts.Close() }() // Nothing is lost with it.
 		for _, t := range s.Targets {
 			c := &comparison{old: s.Previous.on(t), current: s.on(t)}
-			c.old.other, c.current.other = c.current, c.old
+			c.old.face(c.current)
+			c.current.face(c.old)
 			if err := c.prepare(ctx, &texts); err != nil {
 				yield(nil, err)
 				return
 			}
-			for _, stream := range []request.Batches{inBatches(ctx, c.current.parts, c.arrivals), inBatches(ctx, c.old.parts, c.departures)} {
+			for _, stream := range []request.Batches{inBatches(ctx, c.current.parts, c.arrivals), inBatches(ctx, c.old.differing, c.departures)} {
 				for batches, err := range stream {
 					if !yield(batches, err) || err != nil {
 						return
@@ -55,8 +56,8 @@ func (s *Snapshot) IsEmpty(ctx context.Context) (bool, error) {
 // comparison is two sides on one target.
 type comparison struct {
 	old, current *side
-	// rejudged holds, by cluster, the kinds whose unchanged objects are judged again.
-	rejudged map[string][]string
+	// rejudged holds, by cluster, which unchanged objects are judged again.
+	rejudged map[string]*rejudging
 	// remaining holds the identities of departing objects that the new side has another copy of.
 	remaining map[identity]bool
 }
@@ -82,17 +83,12 @@ func (c *comparison) prepare(ctx context.Context, texts *spool.Spool) error {
 
 	old, current := c.old.objects(), c.current.objects()
 	pair(old, current)
-	c.rejudged = map[string][]string{}
-	for _, o := range slices.Concat(old, current) {
-		if kinds := c.rejudged[o.identity.cluster]; o.judges != "" && !slices.Contains(kinds, o.judges) {
-			c.rejudged[o.identity.cluster] = append(kinds, o.judges)
-		}
-	}
+	c.rejudged = rejudgedAfter(slices.Concat(old, current))
 	return c.findRemaining(ctx, old)
 }
 
 func (s *side) objects() (objects []*object) {
-	for _, p := range s.parts {
+	for _, p := range s.differing {
 		objects = append(objects, s.changed[p]...)
 	}
 	return objects
@@ -100,19 +96,19 @@ func (s *side) objects() (objects []*object) {
 
 // findRemaining looks through the whole new side, since a copy may be in a file that did not change.
 func (c *comparison) findRemaining(ctx context.Context, old []*object) error {
-	const mostSought = 16
 	departing := map[identity]bool{}
 	var names []string
 	for _, o := range old {
-		if o.counterpart == nil {
+		if o.counterpart == nil && !c.mayBeUnbuilt(o) {
 			departing[o.identity], names = true, append(names, o.identity.name)
 		}
 	}
 	if c.remaining = map[identity]bool{}; len(departing) == 0 {
 		return nil
 	}
+	mayRemain := mentioning(names)
 	found, err := parallel.Collect(ctx, c.current.parts, func(ctx context.Context, p *part) (found []identity, err error) {
-		output, err := c.current.load(ctx, p, func(_ uint64, text []byte) bool { return len(names) > mostSought || mentionsAny(text, names) })
+		output, err := c.current.load(ctx, p, func(_ uint64, text []byte) bool { return mayRemain(text) })
 		for _, d := range output.Documents {
 			if id := c.current.identify(p, d); departing[id] {
 				found = append(found, id)
@@ -126,16 +122,21 @@ func (c *comparison) findRemaining(ctx context.Context, old []*object) error {
 	return err
 }
 
+// mayBeUnbuilt reports whether the new side may fail to build an old object. That is reported, and the object is not gone.
+func (c *comparison) mayBeUnbuilt(old *object) bool {
+	return c.current.partial[old.place] || c.current.broken[old.part.Cluster]
+}
+
 // arrivals gives the requests for what a part of the new side holds.
 func (c *comparison) arrivals(ctx context.Context, p *part) (request.Batch, error) {
 	s, t := c.current, c.current.target
-	kinds := slices.Concat(c.rejudged[p.Cluster], c.rejudged[""])
-	if p.Size > 0 && len(kinds)+len(s.changed[p])+len(s.faults)+len(s.gaps) == 0 {
-		return request.Batch{Build: &p.Build}, nil
-	}
-	output, err := s.load(ctx, p, s.isChanged)
-	if err != nil {
-		return request.Batch{}, err
+	var output render.Output
+	var err error
+	isShared := s.isShared(p)
+	if !isShared {
+		if output, err = s.load(ctx, p, s.isChanged); err != nil {
+			return request.Batch{}, err
+		}
 	}
 	var requests []request.Request
 	var unchanged []*manifest.Document
@@ -165,24 +166,15 @@ func (c *comparison) arrivals(ctx context.Context, p *part) (request.Batch, erro
 		requests = append(requests, r)
 	}
 
-	if len(kinds) > 0 {
-		isAnything, words := slices.Contains(kinds, anything), slices.Clone(kinds)
-		// An object need not name its namespace.
-		readsAll := isAnything || slices.Contains(kinds, inNamespace+"default")
-		for _, kind := range kinds {
-			if name, isNamespace := strings.CutPrefix(kind, inNamespace); isNamespace {
-				words, readsAll = append(words, name), readsAll || p.Size == 0
-			}
-		}
+	if again := cmp.Or(c.rejudged[p.Cluster], c.rejudged[""]); again != nil {
 		others, err := s.load(ctx, p, func(digest uint64, text []byte) bool {
-			return !s.isChanged(digest, text) && (readsAll || mentionsAny(text, words))
+			return (isShared || !s.isChanged(digest, text)) && again.mayCover(p, text)
 		})
 		if err != nil {
 			return request.Batch{}, err
 		}
 		for _, d := range append(unchanged, others.Documents...) {
-			isJudged := isAnything || slices.Contains(kinds, d.Text("kind")) || slices.Contains(kinds, inNamespace+cmp.Or(d.Namespace(), "default"))
-			if r := s.request(request.Create, p, d, t); d.Object != nil && isJudged {
+			if r := s.request(request.Create, p, d, t); d.Object != nil && again.covers(d) {
 				r.Unchanged = true
 				requests = append(requests, r)
 			}
@@ -229,8 +221,7 @@ func (c *comparison) departures(_ context.Context, p *part) (request.Batch, erro
 	var output render.Output
 	var requests []request.Request
 	for _, o := range c.old.changed[p] {
-		// What the new side fails to build is not gone, and that failure is reported.
-		if o.counterpart != nil && !leavesRelease(o) || c.current.partial[o.place] || c.current.broken[p.Cluster] {
+		if o.counterpart != nil && !leavesRelease(o) || c.mayBeUnbuilt(o) {
 			continue
 		}
 		d, err := o.document()

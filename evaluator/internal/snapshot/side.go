@@ -2,7 +2,6 @@ package snapshot
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"hash/maphash"
 	"path/filepath"
@@ -10,7 +9,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/crdpolicy/crdpolicy/evaluator/internal/index"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/parallel"
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/render"
@@ -23,7 +21,10 @@ type side struct {
 	*Snapshot
 	target *target.Target
 	parts  []*part
-	// texts holds a digest of each document's text and place. What both sides have is never parsed.
+	// plainTexts holds a digest of each plain part's text and place, and differing the parts that the other side lacks.
+	plainTexts map[uint64]struct{}
+	differing  []*part
+	// texts holds a digest of the text and place of each document in those. What both sides have is never parsed.
 	texts map[uint64]struct{}
 	other *side
 
@@ -45,10 +46,36 @@ func (s *Snapshot) on(t *target.Target) *side {
 	for _, p := range parts {
 		p.held.Store(nil)
 	}
-	return &side{
-		Snapshot: s, target: t, parts: parts, texts: map[uint64]struct{}{}, changed: map[*part][]*object{},
+	on := &side{
+		Snapshot: s, target: t, parts: parts, plainTexts: make(map[uint64]struct{}, len(parts)), texts: map[uint64]struct{}{}, changed: map[*part][]*object{},
 		faults: map[remark]bool{}, gaps: map[remark]bool{}, partial: map[string]bool{}, broken: map[string]bool{},
 	}
+	for _, p := range parts {
+		if p.Digest != 0 {
+			on.plainTexts[on.digestOf(p)] = struct{}{}
+		}
+	}
+	return on
+}
+
+func (s *side) digestOf(p *part) uint64 {
+	return maphash.String(seed, s.placeOf(p)) ^ p.Digest
+}
+
+// face sets the side that this one is compared with.
+func (s *side) face(other *side) {
+	s.other = other
+	for _, p := range s.parts {
+		if !s.isShared(p) {
+			s.differing = append(s.differing, p)
+		}
+	}
+}
+
+// isShared reports whether the other side has the very text of a plain part.
+func (s *side) isShared(p *part) bool {
+	_, isShared := s.other.plainTexts[s.digestOf(p)]
+	return isShared && p.Digest != 0
 }
 
 // fromRoot gives a path that is the same on both sides.
@@ -108,9 +135,9 @@ func (s *side) digestsOf(ctx context.Context, p *part) (digests []uint64, err er
 	return digests, err
 }
 
-// digest reads every text. It gives the digests by part.
+// digest reads the differing parts. It gives the digests of each.
 func (s *side) digest(ctx context.Context) ([][]uint64, error) {
-	all, err := parallel.Collect(ctx, s.parts, s.digestsOf)
+	all, err := parallel.Collect(ctx, s.differing, s.digestsOf)
 	for _, digests := range all {
 		for _, digest := range digests {
 			s.texts[digest] = struct{}{}
@@ -123,12 +150,12 @@ func (s *side) digest(ctx context.Context) ([][]uint64, error) {
 // only tells an install from an upgrade is thus no change.
 func (s *side) settleReleases(ctx context.Context, own, others [][]uint64) error {
 	upgraded := map[string][]uint64{}
-	for i, p := range s.other.parts {
+	for i, p := range s.other.differing {
 		if p.environment != nil {
 			upgraded[s.other.placeOf(p)] = others[i]
 		}
 	}
-	for i, p := range s.parts {
+	for i, p := range s.differing {
 		want, isUpgraded := upgraded[s.placeOf(p)]
 		if p.environment == nil || !isUpgraded || slices.Equal(own[i], want) {
 			continue
@@ -169,34 +196,11 @@ type object struct {
 	counterpart *object
 }
 
-const (
-	anything    = "*"
-	inNamespace = "in "
-)
-
-// judgedBy gives object.judges. wanted is that of the index.
-func (s *side) judgedBy(d *manifest.Document, wanted []string) string {
-	kind := d.Text("kind")
-	switch crd := s.Index.Definition(d); {
-	case crd != nil:
-		return crd.Kind
-	case !index.IsForAdmission(d) && !slices.Contains(wanted, kind):
-		return ""
-	case kind == "Namespace":
-		return inNamespace + d.Text("metadata", "name")
-	case kind == "LimitRange" || kind == "ResourceQuota":
-		return inNamespace + cmp.Or(d.Namespace(), "default")
-	case len(wanted) == 0 && !s.Index.HasAdmission(s.target):
-		return "" // It changes objects, and nothing judges them.
-	}
-	return anything
-}
-
 // survey reads the documents that the other side lacks. texts is nil for the new side, which is read again.
 func (s *side) survey(ctx context.Context, texts *spool.Spool) error {
 	wanted := s.Index.Wanted()
 	var mutex sync.Mutex
-	_, err := parallel.Collect(ctx, s.parts, func(ctx context.Context, p *part) (none struct{}, err error) {
+	_, err := parallel.Collect(ctx, s.differing, func(ctx context.Context, p *part) (none struct{}, err error) {
 		output, err := s.load(ctx, p, s.isChanged)
 		var objects []*object
 		for _, d := range output.Documents {

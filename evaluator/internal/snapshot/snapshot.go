@@ -3,7 +3,6 @@
 package snapshot
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -195,9 +194,12 @@ func (s *Snapshot) indexWanted(ctx context.Context, others []*part) error {
 	if len(kinds) == 0 {
 		return nil
 	}
-	parts := slices.Concat(others, s.parts)
+	parts, mayBeWanted := slices.Concat(others, s.parts), mentioning(kinds)
+	if slices.Equal(kinds, []string{"Namespace"}) {
+		parts = slices.DeleteFunc(parts, func(p *part) bool { return p.SkipNamespaces })
+	}
 	found, err := parallel.Collect(ctx, parts, func(ctx context.Context, p *part) ([]*manifest.Document, error) {
-		output, err := p.load(ctx, func(text []byte) bool { return p.Base || !mentionsAny(text, kinds) })
+		output, err := p.load(ctx, func(text []byte) bool { return p.Base || !mayBeWanted(text) })
 		return slices.DeleteFunc(output.Documents, func(d *manifest.Document) bool { return !slices.Contains(kinds, d.Text("kind")) }), err
 	})
 	for i, documents := range found {
@@ -206,10 +208,6 @@ func (s *Snapshot) indexWanted(ctx context.Context, others []*part) error {
 		}
 	}
 	return err
-}
-
-func mentionsAny(text []byte, words []string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(text, []byte(word)) })
 }
 
 // Requests gives one for each object on each of its targets.
