@@ -71,7 +71,7 @@ func draw(lines []string) string {
 		widest = max(widest, width)
 	}
 	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="%[2]d" viewBox="0 0 %[1]d %[2]d" role="img">
-<title>The output of crdpolicy eval on the sample manifests</title>
+<title>crdpolicy diff stops a pull request</title>
 <rect width="100%%" height="100%%" rx="8" fill="#0d1117"/>
 <g font-family="ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace" font-size="%d" fill="#d1d9e0">
 %s</g>
