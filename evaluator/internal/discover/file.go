@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"hash/maphash"
 	"io"
+	"path/filepath"
 	"regexp"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -31,20 +33,28 @@ type place struct {
 	real string
 }
 
+// join keeps one text for both names where it can, since a tree may have 100,000 files.
+func (p place) join(name string) place {
+	at := place{filepath.Join(p.path, name), filepath.Join(p.real, name)}
+	if strings.HasSuffix(at.real, at.path) {
+		at.path = at.real[len(at.real)-len(at.path):]
+	}
+	return at
+}
+
 // file is a YAML or JSON file, or a stream, and what a first look at its text has shown.
 type file struct {
 	place
-	// named says that the user gave this very file, which is then judged as it stands.
-	named bool
 	// stream is set for standard input.
 	stream io.Reader
+	// cluster is set for a file that is the root of one.
+	cluster  string
+	sections []section
+
+	// named says that the user gave this very file, which is then judged as it stands.
+	named bool
 	// once says that the text cannot be read a second time, as a pipe's cannot.
 	once bool
-
-	// cluster is set for a file that is the root of one.
-	cluster string
-
-	sections []section
 	// These are false where the text rules out a manifest, an object of a GitOps tool, or one that is no HelmRelease.
 	mayBeManifest, mayDeploy, mayDeployTree bool
 }

@@ -175,7 +175,7 @@ func (w *walker) enter(ctx context.Context, dir place, rules ignoreRules) error 
 		if !wanted || name == ".git" || isChart && isPartOfChart(name) {
 			continue
 		}
-		at := place{filepath.Join(dir.path, name), filepath.Join(dir.real, name)}
+		at := dir.join(name)
 		switch {
 		case rules.ignores(name, entry.IsDir()) && !w.isTracked(ctx, at):
 			w.remarks = append(w.remarks, remark{place: at, reason: ignoredByGit})

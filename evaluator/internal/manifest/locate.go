@@ -1,7 +1,9 @@
 package manifest
 
 import (
+	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"go.yaml.in/yaml/v3"
@@ -34,7 +36,16 @@ func (l *nodeLocator) node() *yaml.Node {
 // entry is a key of a map with its value.
 type entry struct{ key, value *yaml.Node }
 
+// versionLine takes a line that can hold no secret.
+var versionLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^apiVersion: (?:[a-z0-9.-]+/)?v[0-9][a-z0-9]*$`) })
+
 func (l *nodeLocator) Locate(path Path) Position {
+	// Each object of a chart and most findings ask for the apiVersion, which as the first line needs no nodes.
+	if t := l.text; t.firstLine > 0 && len(path) == 1 && path[0].Value == ast.Value(ast.String("apiVersion")) {
+		if line := t.line(t.firstLine); versionLine().Match(line) {
+			return Position{Line: t.lineOfFile(t.firstLine), Column: 1, Text: clip(line), Comments: slices.Clone(t.comments(t.firstLine))}
+		}
+	}
 	// A value that an alias or a merge key brings is placed where it is written.
 	shown, node := l.node(), l.node()
 	comments := slices.Clone(l.text.comments(shown.Line))

@@ -55,10 +55,13 @@ func (t *text) quickDocument() *Document {
 		return nil
 	}
 	d := &Document{File: t.file, Line: t.bodyLine + line - 1, Object: object, Locator: &nodeLocator{text: t}, text: t}
-	if kind := d.Text("kind"); strings.HasSuffix(kind, "List") || kind == "Template" {
+	kind := d.Text("kind")
+	if strings.HasSuffix(kind, "List") || kind == "Template" {
 		return nil
 	}
-	t.isQuick = true
+	if t.isQuick = true; kind != "Secret" {
+		t.firstLine = line
+	}
 	return d
 }
 

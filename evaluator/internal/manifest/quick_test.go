@@ -15,6 +15,7 @@ import (
 )
 
 var quickSamples = []string{
+	"# one\n\n# two\napiVersion: apps/v1\nkind: Deployment # three\n",
 	"a: b\nc:\n  d: 1\n  e: [1, 'x', {f: g}]\nh:\n- i\n- j: k\n  l:\n  - - m\n    - yes\n-\n  n1: ~\n",
 	"# head\n\n  a: one\n    two\n\n    three # end\n  'b': \"x\\n\\\"\n    y \"\n  c: 'it''s\n\n   here'\n",
 	"a: |\n  one\n\n   two\n  # three\nb: >-\n\n  one\n  two\n\n   three\n  four\nc:\n- |+\n  x\n\n- é: http://a/#b\n- |2-\n    a\n  b\n",
@@ -45,6 +46,17 @@ func agrees(t *testing.T, body string) (isTaken bool) {
 	asFloat := cmp.FilterValues(func(a, b any) bool { return number(a) != nil && number(b) != nil }, cmp.Transformer("number", number))
 	if diff := cmp.Diff(theirs, ours, asFloat); diff != "" {
 		t.Fatalf("%q (-kubectl +quick):\n%s", body, diff)
+	}
+	if quick := newText("", Chunk{Text: []byte(body), Line: 1}).quickDocument(); quick != nil {
+		full.roots = roots
+		version := NewPath("apiVersion")
+		got, want := quick.Locate(version), (&nodeLocator{text: full}).Locate(version)
+		if want.Text == "" && quick.Text("kind") != "Secret" && versionLine().MatchString(got.Text) {
+			want.Text = got.Text
+		}
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Fatalf("%q: the position of apiVersion (-full +quick):\n%s", body, diff)
+		}
 	}
 	return true
 }

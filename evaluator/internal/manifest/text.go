@@ -27,6 +27,8 @@ type text struct {
 	// isQuick says that roots is filled by nodesOnce.
 	isQuick   bool
 	nodesOnce sync.Once
+	// firstLine is where the object of such a text begins. It is 0 for a Secret, of which no line is shown.
+	firstLine int
 
 	linesOnce sync.Once
 	lines     []lineStart

@@ -2,7 +2,6 @@
 package render
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
@@ -86,9 +85,7 @@ func (o *Output) Label(build, origin string) {
 
 // Relocate gives a freshly parsed document to the file that produced its text, into which move translates positions.
 func Relocate(d *manifest.Document, file string, move func(manifest.Position) manifest.Position) {
-	lineOf := func(key string) int { return move(d.Locate(manifest.NewPath(key))).Line }
-	d.File, d.Line = file, cmp.Or(lineOf("apiVersion"), lineOf("kind"))
-	d.Locator = movedLocator{d.Locator, move}
+	d.File, d.Line, d.Locator = file, 0, movedLocator{d.Locator, move}
 	for i := range d.Problems {
 		d.Problems[i].At = move(d.Problems[i].At)
 	}

@@ -77,6 +77,9 @@ func documentsOf(file renderedFile, delivery manifest.Delivery) []*manifest.Docu
 			}
 			if file.Template != "" && file.Template != file.Text {
 				render.Relocate(d, file.Path, func(at manifest.Position) manifest.Position { return lines().move(at) })
+				if d.Line = d.Locate(manifest.NewPath("apiVersion")).Line; d.Line == 0 {
+					d.Line = d.Locate(manifest.NewPath("kind")).Line
+				}
 			}
 			documents = append(documents, d)
 		}
