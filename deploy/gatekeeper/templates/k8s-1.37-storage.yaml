@@ -625,6 +625,7 @@ spec:
               - |
                 package lib.crdpolicy.rules.client.generate_name
 
+                import data.lib.crdpolicy.host
                 import data.lib.crdpolicy.shape
                 import data.lib.crdpolicy.visit
 
@@ -633,7 +634,13 @@ spec:
                 	shape.given(metadata, "generateName")
                 	not shape.given(metadata, "name")
                 	not metadata.annotations["argocd.argoproj.io/hook"]
+                	not _is_argo_hook
                 	message := "kubectl apply refuses an object that has generateName and no name"
+                }
+
+                _is_argo_hook if {
+                	host.facts.delivery.tool == "argocd"
+                	host.facts.delivery.hook
                 }
               - |
                 package lib.crdpolicy.rules.config.device_request

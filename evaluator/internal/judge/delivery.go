@@ -7,12 +7,12 @@ import (
 	"github.com/crdpolicy/crdpolicy/evaluator/internal/request"
 )
 
-// deliveryFacts gives facts.delivery where a rule may need it: to a change that Helm or a GitOps tool makes, and to an
-// object that Flux has no namespace for.
+// deliveryFacts gives facts.delivery where a rule may need it: to a change that Helm or a GitOps tool makes, to a hook,
+// and to an object that Flux has no namespace for.
 func (s *Session) deliveryFacts(r request.Request) ast.Object {
 	own := r.Object.Delivery
 	isHomeless := own.Tool == manifest.Flux && r.Operation != request.Delete && r.Object.Namespace() == "" && s.isNamespaced(r)
-	if !isHomeless && (own.Tool == manifest.Kubectl || !own.Upgrade && r.Operation == request.Create) {
+	if !isHomeless && !own.Hook && (own.Tool == manifest.Kubectl || !own.Upgrade && r.Operation == request.Create) {
 		return nil
 	}
 	term := deliveryTerm(own)

@@ -257,7 +257,9 @@ func withObjectOptions(u *fleet.Unit) *fleet.Unit {
 				d.Delivery.Method = manifest.ClientSide
 			}
 			hook := d.Text("metadata", "annotations", "argocd.argoproj.io/hook")
-			d.Delivery.Hook = d.Delivery.Hook || hook != ""
+			// Helm's annotation counts too, even outside a chart.
+			helmHook := d.Text("metadata", "annotations", "helm.sh/hook")
+			d.Delivery.Hook = d.Delivery.Hook || hook != "" || helmHook != "" && helmHook != "crd-install"
 			return hook == "Skip"
 		})
 		return output, err

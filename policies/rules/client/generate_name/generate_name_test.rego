@@ -15,3 +15,9 @@ test_no_name if _paths({"generateName": "a-"}, {}) == {["metadata", "generateNam
 test_with_a_name if _paths({"generateName": "a-", "name": "a-1"}, {}) == set()
 
 test_argo_hook if _paths({"generateName": "a-", "annotations": {"argocd.argoproj.io/hook": "PreSync"}}, {}) == set()
+
+test_helm_hook_under_argo if _paths({"generateName": "a-"}, {"facts": {"delivery": {"tool": "argocd", "hook": true}}}) == set()
+
+test_helm_hook_under_helm if {
+	_paths({"generateName": "a-"}, {"facts": {"delivery": {"tool": "helm", "hook": true}}}) == {["metadata", "generateName"]}
+}
