@@ -630,11 +630,11 @@ spec:
                 import data.lib.crdpolicy.visit
 
                 findings contains shape.fault(["metadata"], ["generateName"], message, "set metadata.name, or use kubectl create") if {
+                	not _is_argo_hook
                 	some [["metadata"], metadata] in visit.nodes["meta.ObjectMeta"]
                 	shape.given(metadata, "generateName")
                 	not shape.given(metadata, "name")
                 	not metadata.annotations["argocd.argoproj.io/hook"]
-                	not _is_argo_hook
                 	message := "kubectl apply refuses an object that has generateName and no name"
                 }
 

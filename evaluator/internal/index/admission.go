@@ -68,17 +68,27 @@ func (x *Index) noteFile(d *manifest.Document, role Role) {
 		x.loose, x.editions = map[*manifest.Document]bool{}, map[[4]string]int{}
 	}
 	x.loose[d] = true
-	identity := [4]string{d.File, d.Text("kind"), d.Namespace(), d.Text("metadata", "name")}
-	if line, isKnown := x.editions[identity]; isKnown && line != d.Line {
-		x.editions[[4]string{d.File}] = line
+	identities := [][4]string{{d.File, d.Text("kind"), d.Namespace(), d.Text("metadata", "name")}}
+	// Several LimitRanges for one type, with no namespace to tell them apart, are a choice more often than a sum.
+	if limits, isList := manifest.ValueAt(d.Object, "spec", "limits").(*ast.Array); isList && d.Text("kind") == "LimitRange" && d.Namespace() == "" {
+		limits.Foreach(func(item *ast.Term) {
+			if limited, isText := manifest.ValueAt(item.Value, "type").(ast.String); isText {
+				identities = append(identities, [4]string{d.File, "limits of", "", string(limited)})
+			}
+		})
 	}
-	x.editions[identity] = d.Line
+	for _, identity := range identities {
+		if line, isKnown := x.editions[identity]; isKnown && line != d.Line {
+			x.editions[[4]string{d.File}] = line
+		}
+		x.editions[identity] = d.Line
+	}
 }
 
 // IsOfTree reports whether an object for admission is in a plain file of the user's, and not supplied or captured.
 func (x *Index) IsOfTree(d *manifest.Document) bool { return x.loose[d] }
 
-// HasEditions reports whether a plain file has an object for admission twice.
+// HasEditions reports whether a plain file has an object for admission twice, or two LimitRanges that stand for each other.
 func (x *Index) HasEditions(file string) bool {
 	_, has := x.editions[[4]string{file}]
 	return has
