@@ -198,7 +198,8 @@ func (j *Judge) refuses(ctx context.Context, crd *index.Entry, t *target.Target)
 			if crd.Document.Authorship != nil {
 				r.Operation = request.Existing
 			}
-			v, err := j.Begin().examine(ctx, r, nil)
+			// What admission says of it is reported with the CRD itself, and takes long on a large one.
+			v, err := (&Judge{Engine: j.Engine, Index: j.Index, Before: j.Before}).Begin().examine(ctx, r, nil)
 			return slices.ContainsFunc(v.Findings, func(f request.Finding) bool { return f.Refuses() && f.Effect == result.Rejected }), err
 		}))
 	}
