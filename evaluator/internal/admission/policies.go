@@ -50,7 +50,7 @@ type binding struct {
 // boundTo gives the policies of a kind that hold for a subject. A server exempts policies and bindings themselves.
 func (v *review) boundTo(s *subject, kind string) (all []bound) {
 	isServed := func(d *manifest.Document) bool {
-		api := v.Target.APIs[d.Text("apiVersion")][d.Text("kind")]
+		api := v.Target.APIOf(d)
 		return api != nil && api.State == target.Served
 	}
 	bindings := v.objects(kind+"Binding", "")

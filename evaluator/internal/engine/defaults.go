@@ -38,7 +38,7 @@ func (e *Engine) WithoutDefaults(ctx context.Context, asked request.Request, fin
 	for i := range findings {
 		paths[i] = ast.ArrayTerm(findings[i].Steps...)
 	}
-	visited := v.visitor.Visit(document.Object, asked.Target.APIs[document.Text("apiVersion")][document.Text("kind")])
+	visited := v.visitor.Visit(document.Object, asked.Target.APIOf(document))
 	answer, err := query.Run(ctx, ast.ObjectTerm(
 		item("target", whole), item("object", ast.NewTerm(document.Object)), item("operation", ast.InternedTerm(string(asked.Operation))),
 		item("visit", visited.Term(func(string) bool { return false })), item("paths", ast.ArrayTerm(paths...)),

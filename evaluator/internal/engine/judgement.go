@@ -116,7 +116,7 @@ func (j *Judgement) choose(t *target.Target, v *view, facts ast.Object) ([]int, 
 		j.earlier = nil
 		return e.Catalog.everyRule(), &visit.Result{}
 	}
-	api := t.APIs[document.Text("apiVersion")][document.Text("kind")]
+	api := t.APIOf(document)
 	if j.visited == nil || !v.visitor.Repeats(j.visitor, j.visited, api) {
 		j.visited = v.visitor.Visit(document.Object, api)
 		j.visitSchemas(j.visited.SchemaRoots())

@@ -16,7 +16,7 @@ func Blame(o *request.Outcome) {
 		if from == nil {
 			continue
 		}
-		api := v.Target.APIs[document.Text("apiVersion")][document.Text("kind")]
+		api := v.Target.APIOf(document)
 		v.Findings = slices.DeleteFunc(v.Findings, func(f request.Finding) bool {
 			return !strings.HasPrefix(f.Path, from.Only) ||
 				from.VersionUnknown && f.Path == "apiVersion" && (api == nil || api.Replacement != "")

@@ -84,7 +84,7 @@ func (s *evaluation) add(verdict *request.Verdict) {
 		s.unjudged[on] = true
 	}
 
-	api := verdict.Target.APIs[document.Text("apiVersion")][document.Text("kind")]
+	api := verdict.Target.APIOf(document)
 	for _, finding := range verdict.Findings {
 		violation := finding.Violation
 		if violation.Severity == result.Error {

@@ -22,7 +22,7 @@ func (s *Session) admissionFacts(ctx context.Context, r request.Request) (facts 
 		return nil, ""
 	}
 	var kind target.API
-	if api := apiOf(r); api != nil && api.State == target.Served {
+	if api := r.Target.APIOf(r.Object); api != nil && api.State == target.Served {
 		kind = *api
 	} else if crds := s.Index.CRDs(r.Object, r.Cluster, r.Target); api == nil && len(crds) > 0 {
 		kind = target.API{Plural: crds[0].Document.Text("spec", "names", "plural"), Namespaced: crds[0].Definition.IsNamespaced()}

@@ -28,7 +28,7 @@ func (j *Judge) modelOf(t *target.Target) *apply.Model {
 // repeatFacts gives facts.repeats, the items of lists that server-side apply cannot tell apart.
 func (s *Session) repeatFacts(r request.Request) ast.Object {
 	typeName := target.AnyObject
-	if api := apiOf(r); r.Operation == request.Existing || api != nil && api.State != target.Served {
+	if api := r.Target.APIOf(r.Object); r.Operation == request.Existing || api != nil && api.State != target.Served {
 		return nil
 	} else if api != nil && api.Type != "" {
 		typeName = api.Type

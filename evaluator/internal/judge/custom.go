@@ -19,7 +19,7 @@ import (
 
 // definitionFacts gives a CRD's own facts, those of its change and, as facts.neighbours, the names of its rivals.
 func (s *Session) definitionFacts(ctx context.Context, crd *schema.Definition, r request.Request) ast.Object {
-	if api := apiOf(r); api == nil || api.State != target.Served {
+	if api := r.Target.APIOf(r.Object); api == nil || api.State != target.Served {
 		return nil
 	}
 	facts := crd.OwnFacts(ctx, r.Target)
@@ -45,7 +45,7 @@ func (s *Session) definitionFacts(ctx context.Context, crd *schema.Definition, r
 
 // needsDefinition says whether only a CRD can tell what the target makes of the object.
 func needsDefinition(r request.Request) bool {
-	api := apiOf(r)
+	api := r.Target.APIOf(r.Object)
 	return api == nil || api.State == target.Served && api.Type == ""
 }
 
@@ -161,7 +161,7 @@ func (s *Session) askWithoutDefinition(ctx context.Context, r request.Request, k
 		v.Unchecked = r.Target.Title + " refuses its CRD"
 	case len(refused) > 0:
 		v.Unchecked = fmt.Sprintf("%s refuses its CRD (%s)", r.Target.Title, placeOf(refused[0].Document))
-	case apiOf(r) != nil:
+	case r.Target.APIOf(r.Object) != nil:
 		v.Unchecked, v.NeedsCRD = "the kind is served, but its fields are not known for this release", true
 	default:
 		v.Unchecked, v.NeedsCRD = "no CRD for this kind among the inputs", true

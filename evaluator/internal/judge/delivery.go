@@ -36,7 +36,7 @@ func deliveryTerm(d manifest.Delivery) ast.Object {
 
 // isNamespaced is false where that is not known.
 func (s *Session) isNamespaced(r request.Request) bool {
-	if api := apiOf(r); api != nil {
+	if api := r.Target.APIOf(r.Object); api != nil {
 		return api.Namespaced
 	}
 	crds := s.Index.CRDs(r.Object, r.Cluster, r.Target)

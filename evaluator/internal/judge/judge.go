@@ -97,7 +97,7 @@ func (s *Session) ask(ctx context.Context, r request.Request, known ast.Object) 
 		v, err = s.askByDefinition(ctx, r, merged(known, s.ownedFacts(r)))
 		v.Unchecked = cmp.Or(v.Unchecked, unchecked)
 		return v, err
-	case apiOf(r).State == target.Served:
+	case r.Target.APIOf(r.Object).State == target.Served:
 		if own, err = s.updateFacts(ctx, r); err != nil {
 			return v, err
 		}
@@ -106,10 +106,6 @@ func (s *Session) ask(ctx context.Context, r request.Request, known ast.Object) 
 	v.Findings, err = s.rules.Evaluate(ctx, r, merged(known, own))
 	v.Unchecked = unchecked
 	return v, err
-}
-
-func apiOf(r request.Request) *target.API {
-	return r.Target.APIs[r.Object.Text("apiVersion")][r.Object.Text("kind")]
 }
 
 // keepCommonToVariants drops the refusals that only a made-up name causes.

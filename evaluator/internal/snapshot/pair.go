@@ -13,7 +13,7 @@ type identity struct{ cluster, group, kind, namespace, name string }
 func (s *side) identify(p *part, d *manifest.Document) identity {
 	id := identity{p.Cluster, d.Group(), d.Text("kind"), d.Namespace(), d.Text("metadata", "name")}
 	isNamespaced := true
-	if api := s.target.APIs[d.Text("apiVersion")][id.kind]; api != nil {
+	if api := s.target.APIOf(d); api != nil {
 		// Kinds have moved between the built-in groups, and only Event is two things.
 		if isNamespaced = api.Namespaced; id.kind != "Event" && !strings.HasSuffix(id.group, ".openshift.io") {
 			id.group = ""

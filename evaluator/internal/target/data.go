@@ -1,7 +1,11 @@
 // Package target turns the name of a target into the data that the rules read about it.
 package target
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"github.com/crdpolicy/crdpolicy/evaluator/internal/manifest"
+)
 
 // FormatVersion is the version of Target's JSON form, which built bundles store.
 const FormatVersion = 1
@@ -53,6 +57,11 @@ type Target struct {
 	Admission []json.RawMessage `json:"admission,omitempty"`
 	// Notices are shown once to whoever uses the target.
 	Notices []string `json:"notices,omitempty"`
+}
+
+// APIOf gives the built-in API of a document, served here or not, and nil for any other kind.
+func (t *Target) APIOf(d *manifest.Document) *API {
+	return t.APIs[d.Text("apiVersion")][d.Text("kind")]
 }
 
 // AnyObject names the open type of an object whose kind has no type here: only its metadata is known.

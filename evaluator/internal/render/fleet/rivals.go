@@ -16,7 +16,7 @@ func (s *Site) rivals() []*Unit {
 	for _, unit := range s.Units {
 		for _, d := range unit.documents {
 			id := identity{unit.Cluster, d.Group(), d.Text("kind"), d.Namespace(), d.Text("metadata", "name")}
-			if api := s.Target.APIs[d.Text("apiVersion")][id.kind]; api != nil && !api.Namespaced {
+			if api := s.Target.APIOf(d); api != nil && !api.Namespaced {
 				id.namespace = ""
 			}
 			switch other := first[id]; {
