@@ -1140,6 +1140,14 @@ spec:
                 	not ingresses.unvalidated(path)
                 }
 
+                findings contains shape.fault(path, ["servicePort"], "a backend with a resource takes no servicePort", "remove it") if {
+                	some [path, backend] in visit.nodes["networking.IngressBackend"]
+                	backend.resource
+                	shape.given(backend, "servicePort")
+                	not shape.given(backend, "serviceName")
+                	not ingresses.unvalidated(path)
+                }
+
                 findings contains shape.exactly_one(path, port, "a backend's port", ["name", "number"]) if {
                 	some [path, port] in visit.nodes["networking.ServiceBackendPort"]
                 }

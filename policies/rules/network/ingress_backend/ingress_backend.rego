@@ -42,6 +42,15 @@ findings contains shape.fault(path, ["servicePort"], "servicePort is required", 
 	not ingresses.unvalidated(path)
 }
 
+# A port alone makes it a Service's backend too.
+findings contains shape.fault(path, ["servicePort"], "a backend with a resource takes no servicePort", "remove it") if {
+	some [path, backend] in visit.nodes["networking.IngressBackend"]
+	backend.resource
+	shape.given(backend, "servicePort")
+	not shape.given(backend, "serviceName")
+	not ingresses.unvalidated(path)
+}
+
 findings contains shape.exactly_one(path, port, "a backend's port", ["name", "number"]) if {
 	some [path, port] in visit.nodes["networking.ServiceBackendPort"]
 }

@@ -20,4 +20,10 @@ test_old_form if {
 	_paths("networking.IngressBackend", {"serviceName": "a"}, {"object": {"apiVersion": "extensions/v1beta1"}}) == {["servicePort"]}
 }
 
+test_resource_and_port if {
+	old := {"object": {"apiVersion": "extensions/v1beta1"}}
+	_paths("networking.IngressBackend", {"resource": {}, "servicePort": 80}, old) == {["servicePort"]}
+	_paths("networking.IngressBackend", {"resource": {}}, old) == set()
+}
+
 test_name_and_number if _paths("networking.ServiceBackendPort", {"name": "a", "number": 80}, {}) == {["number"]}
