@@ -87,3 +87,10 @@ _mappings(value) := [[[i], item] | some i, item in value; is_object(item)] if is
 fate(node) := "the server drops it without a word" if {
 	node.opaque
 } else := "the server drops it, and kubectl's validation refuses it"
+
+# METADATA
+# description: The grade of a finding on such a key. Server-side apply reads a schema by its type, and stops there.
+unknown_grade(node) := {"effect": "rejected"} if {
+	host.method == "server"
+	not node.opaque
+} else := {"silent": node.opaque}

@@ -1097,14 +1097,13 @@ spec:
 
                 _to_come := host.target.tables.schema_keywords_to_come
 
-                _too_new(node, path, name, release) := {
+                _too_new(node, path, name, release) := object.union(schemas.unknown_grade(node), {
                 	"path": array.concat(path, [name]),
                 	"message": sprintf("%s needs %s; %s; before %s, %s", [name, release, schemas.fate(node), release, _losses[name]]),
                 	"fix": sprintf("remove it, or require %s or later", [release]),
                 	"since": release,
                 	"subject": name,
-                	"silent": node.opaque,
-                }
+                })
 
                 _gated(path, name, gate) := object.union(finding, {"message": sprintf("%s; %s", [finding.message, _losses[name]]), "subject": name}) if {
                 	finding := gates.dropped(array.concat(path, [name]), name, gate)
@@ -2121,12 +2120,11 @@ spec:
 
                 _read_as(node, key, known) := [name | some name in known; lower(name) == lower(key)][0] if keywords.ignore_case(node)
 
-                _dropped(node, path, key, known) := {
+                _dropped(node, path, key, known) := object.union(schemas.unknown_grade(node), {
                 	"path": path,
                 	"message": sprintf("unknown keyword %s; %s", [words.quote(key), schemas.fate(node)]),
                 	"fix": _fix(key, known),
-                	"silent": node.opaque,
-                }
+                })
 
                 _fix(key, known) := fix if {
                 	fix := {"const": "use an enum of one value", "examples": "use example"}[key]
@@ -2893,6 +2891,11 @@ spec:
                 fate(node) := "the server drops it without a word" if {
                 	node.opaque
                 } else := "the server drops it, and kubectl's validation refuses it"
+
+                unknown_grade(node) := {"effect": "rejected"} if {
+                	host.method == "server"
+                	not node.opaque
+                } else := {"silent": node.opaque}
               - |
                 package lib.crdpolicy.shape
 

@@ -2,8 +2,8 @@
 # title: The release drops this keyword of a schema
 # description: |
 #   The keyword is newer than the release, or behind a gate that is off. The CRD is stored without it, and its resources
-#   are not held to it. kubectl's validation refuses a keyword that the release does not know, except below `items` and
-#   `additionalProperties`. It does not notice a gate.
+#   are not held to it. kubectl's validation and server-side apply refuse a keyword that the release does not know, except
+#   below `items` and `additionalProperties`. They do not notice a gate.
 # custom:
 #   effect: dropped
 #   triggers:
@@ -77,14 +77,13 @@ findings contains _gated(entry.path, "optionalOldSelf", "CRDValidationRatcheting
 
 _to_come := host.target.tables.schema_keywords_to_come
 
-_too_new(node, path, name, release) := {
+_too_new(node, path, name, release) := object.union(schemas.unknown_grade(node), {
 	"path": array.concat(path, [name]),
 	"message": sprintf("%s needs %s; %s; before %s, %s", [name, release, schemas.fate(node), release, _losses[name]]),
 	"fix": sprintf("remove it, or require %s or later", [release]),
 	"since": release,
 	"subject": name,
-	"silent": node.opaque,
-}
+})
 
 _gated(path, name, gate) := object.union(finding, {"message": sprintf("%s; %s", [finding.message, _losses[name]]), "subject": name}) if {
 	finding := gates.dropped(array.concat(path, [name]), name, gate)

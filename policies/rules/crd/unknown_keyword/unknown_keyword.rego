@@ -1,8 +1,8 @@
 # METADATA
 # title: No release knows this keyword of a schema
 # description: |
-#   The server stores the CRD without it, so it restricts nothing. kubectl's validation refuses the CRD first, except
-#   below `items` and `additionalProperties`, where nothing tells of the loss.
+#   The server stores the CRD without it, so it restricts nothing. kubectl's validation and server-side apply refuse the CRD
+#   first, except below `items` and `additionalProperties`, where nothing tells of the loss.
 # custom:
 #   effect: dropped
 #   triggers: [apiextensions.CustomResourceValidation]
@@ -69,12 +69,11 @@ _finding(node, path, key, known) := _dropped(node, array.concat(path, [key]), ke
 
 _read_as(node, key, known) := [name | some name in known; lower(name) == lower(key)][0] if keywords.ignore_case(node)
 
-_dropped(node, path, key, known) := {
+_dropped(node, path, key, known) := object.union(schemas.unknown_grade(node), {
 	"path": path,
 	"message": sprintf("unknown keyword %s; %s", [words.quote(key), schemas.fate(node)]),
 	"fix": _fix(key, known),
-	"silent": node.opaque,
-}
+})
 
 _fix(key, known) := fix if {
 	fix := {"const": "use an enum of one value", "examples": "use example"}[key]
