@@ -63,6 +63,21 @@ _found contains [update.method, finding] if {
 	}
 }
 
+# The template of a Job that is not suspended cannot change at all, which update/immutable reports.
+_found contains [update.method, finding] if {
+	some update in updates.outcomes
+	update.stored.kind == "Job"
+	update.stored.spec.suspend
+	not update.stored.spec.manualSelector
+	update.result.spec.template
+	not update.result.spec.template.metadata.labels
+	finding := {
+		"path": ["spec", "template"],
+		"message": "the merge removes all of the template's labels, also those that the server added for the Job's selector",
+		"fix": "keep metadata: {labels: {}} in the template, or delete the Job before it is applied",
+	}
+}
+
 _fixes := {
 	"client": "set the field that is left over to null, or state it",
 	"server": "first apply a manifest that states the field which is left over, and remove it in a second step",

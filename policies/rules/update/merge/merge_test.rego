@@ -13,3 +13,10 @@ test_a_fault if contains(_found(_asked({"faults": [{"path": ["spec"], "message":
 test_a_failure if contains(_found(_asked({"failure": "order"}))[0], "one key")
 
 test_neither if _found(_asked({"faults": []})) == []
+
+test_a_suspended_job_needs_the_servers_labels if {
+	stored := {"kind": "Job", "spec": {"suspend": true}}
+	kept := {"spec": {"template": {"metadata": {"labels": {"job-name": "a"}}}}}
+	contains(_found(_asked({"stored": stored, "result": {"spec": {"template": {}}}}))[0], "labels")
+	_found(_asked({"stored": stored, "result": kept})) == []
+}
