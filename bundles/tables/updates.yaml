@@ -1,6 +1,8 @@
 # What a server does on an update of a built-in kind. Source: kubernetes/kubernetes, the Validate*Update functions under
 # pkg/apis, their defaults.go, the strategies under pkg/registry, and recorded updates.
 behaviours:
+  # Server-side apply fills in the default of a key that an item of a list omits.
+  list_key_defaults: {since: 1.20}
   # An update that leaves clusterIP empty keeps the allocated address.
   service_keeps_allocations: {since: 1.22}
   # Fields that the new type of a Service has no use for are dropped, not refused.
@@ -172,7 +174,8 @@ tables:
     openshift-route.RouteSpec: {wildcardPolicy: None}
 
   # The lists that server-side apply merges by key, and in which validation allows a key twice. No key means a set.
-  # An item may omit a key only if it is among the defaults. A row with a kind holds only for that.
+  # An item may omit a key only if it is among the defaults, as is each key that Go's type always writes.
+  # A row with a kind or an apiVersion holds only for that. The type "schema" is a node of a CRD's schema.
   list_keys:
     - {type: meta.ObjectMeta, field: ownerReferences, keys: [uid]}
     - {type: meta.ObjectMeta, field: finalizers}
@@ -181,17 +184,35 @@ tables:
     - {type: core.PodSpec, field: imagePullSecrets, keys: [name], until: 1.29}
     - {type: core.PodSpec, field: imagePullSecrets, keys: [name], defaults: {name: ""}, since: 1.30}
     - {type: core.Container, field: env, keys: [name], defaults: {name: ""}}
-    - {type: core.Container, field: ports, keys: [containerPort, protocol], until: 1.19}
-    - {type: core.Container, field: ports, keys: [containerPort, protocol], defaults: {containerPort: 0, protocol: TCP}, since: 1.20}
+    - {type: core.Container, field: ports, keys: [containerPort, protocol], defaults: {containerPort: 0, protocol: TCP}}
     - {type: core.ServiceSpec, field: ports, keys: [port, protocol], until: 1.19}
     - {type: core.ServiceAccount, field: secrets, keys: [name]}
+    - {type: discovery.Endpoint, field: addresses}
+    - {type: storage.CSIDriverSpec, field: volumeLifecycleModes, since: 1.18}
+    - {type: flowcontrol.ResourcePolicyRule, field: verbs}
+    - {type: flowcontrol.ResourcePolicyRule, field: apiGroups}
+    - {type: flowcontrol.ResourcePolicyRule, field: resources}
+    - {type: flowcontrol.ResourcePolicyRule, field: namespaces}
+    - {type: flowcontrol.NonResourcePolicyRule, field: verbs}
+    - {type: flowcontrol.NonResourcePolicyRule, field: nonResourceURLs}
+    - {type: schema, field: x-kubernetes-validations, keys: [rule], defaults: {rule: ""}, since: 1.23}
     - {type: admissionregistration.ValidatingAdmissionPolicySpec, field: variables, keys: [name], defaults: {name: ""}}
+    - {type: admissionregistration.ValidatingWebhookConfiguration, field: webhooks, keys: [name], apiVersion: admissionregistration.k8s.io/v1beta1}
+    - {type: admissionregistration.MutatingWebhookConfiguration, field: webhooks, keys: [name], apiVersion: admissionregistration.k8s.io/v1beta1}
     # A StatefulSet's template was not validated before 1.34.
-    - {type: core.PodSpec, field: containers, keys: [name], kind: StatefulSet, until: 1.33}
-    - {type: core.PodSpec, field: initContainers, keys: [name], kind: StatefulSet, until: 1.33}
-    - {type: core.PodSpec, field: volumes, keys: [name], kind: StatefulSet, until: 1.33}
-    - {type: core.PodSpec, field: topologySpreadConstraints, keys: [topologyKey, whenUnsatisfiable], kind: StatefulSet, until: 1.33}
-    - {type: core.PodSpec, field: schedulingGates, keys: [name], kind: StatefulSet, until: 1.33}
-    - {type: core.PodSpec, field: resourceClaims, keys: [name], kind: StatefulSet, until: 1.33}
-    - {type: core.Container, field: volumeMounts, keys: [mountPath], kind: StatefulSet, until: 1.33}
-    - {type: core.Container, field: volumeDevices, keys: [devicePath], kind: StatefulSet, until: 1.33}
+    - {type: core.PodSpec, field: containers, keys: [name], defaults: {name: ""}, kind: StatefulSet, until: 1.33}
+    - {type: core.PodSpec, field: initContainers, keys: [name], defaults: {name: ""}, kind: StatefulSet, until: 1.33}
+    - {type: core.PodSpec, field: ephemeralContainers, keys: [name], defaults: {name: ""}, kind: StatefulSet, until: 1.33}
+    - {type: core.PodSpec, field: volumes, keys: [name], defaults: {name: ""}, kind: StatefulSet, until: 1.33}
+    - {type: core.PodSpec, field: schedulingGates, keys: [name], defaults: {name: ""}, kind: StatefulSet, until: 1.33}
+    - {type: core.PodSpec, field: resourceClaims, keys: [name], defaults: {name: ""}, kind: StatefulSet, until: 1.33}
+    - {type: core.PodSpec, field: topologySpreadConstraints, keys: [topologyKey, whenUnsatisfiable], defaults: {topologyKey: "", whenUnsatisfiable: ""},
+      kind: StatefulSet, until: 1.33}
+    - {type: core.ResourceRequirements, field: claims, keys: [name], defaults: {name: ""}, kind: StatefulSet, since: 1.27, until: 1.33}
+    - {type: core.Container, field: volumeMounts, keys: [mountPath], defaults: {mountPath: ""}, kind: StatefulSet, until: 1.33}
+    - {type: core.Container, field: volumeDevices, keys: [devicePath], defaults: {devicePath: ""}, kind: StatefulSet, until: 1.33}
+    - {type: core.EphemeralContainer, field: volumeMounts, keys: [mountPath], defaults: {mountPath: ""}, kind: StatefulSet, until: 1.33}
+    - {type: core.EphemeralContainer, field: volumeDevices, keys: [devicePath], defaults: {devicePath: ""}, kind: StatefulSet, until: 1.33}
+    - {type: core.EphemeralContainer, field: env, keys: [name], defaults: {name: ""}, kind: StatefulSet, until: 1.33}
+    - {type: core.EphemeralContainer, field: ports, keys: [containerPort, protocol], defaults: {containerPort: 0, protocol: TCP},
+      kind: StatefulSet, since: 1.23, until: 1.33}

@@ -13,24 +13,39 @@ import (
 
 // listKeys is a row of the table of that name.
 type listKeys struct {
-	Type, Field, Kind string
-	Keys              []string
-	Defaults          map[string]any
+	Type, Field, APIVersion, Kind string
+	Keys                          []string
+	Defaults                      map[string]any
 }
 
 // keyedField is a field that is a list with keys, or leads to one, or both.
 type keyedField struct {
-	name   *ast.Term
-	below  string
-	isList bool
-	keys   *listKeys
+	name      *ast.Term
+	below, in string
+	keys      *listKeys
 }
 
 // keyedLists lets Repeats look only where there can be something to find.
 func keyedLists(t *target.Target) map[string][]keyedField {
 	var rows []listKeys
 	_ = json.Unmarshal(t.Tables["list_keys"], &rows) // The package's tests hold the table to this shape.
-	lists := map[string][]keyedField{}
+	if !t.Behaviours["list_key_defaults"] {
+		for i := range rows {
+			rows[i].Defaults = nil
+		}
+	}
+	keysOf := func(base, field string) *listKeys {
+		if row := slices.IndexFunc(rows, func(r listKeys) bool { return r.Type == base && r.Field == field }); row >= 0 {
+			return &rows[row]
+		}
+		return nil
+	}
+	// Server-side apply has no type for what lies below a schema's items and additionalProperties.
+	const rules = "x-kubernetes-validations"
+	lists := map[string][]keyedField{target.Schema: {
+		{name: ast.StringTerm("properties"), below: target.Schema, in: target.Map},
+		{name: ast.StringTerm(rules), in: target.List, keys: keysOf(target.Schema, rules)},
+	}}
 	var plan func(typeName string) bool
 	plan = func(typeName string) bool {
 		typ := t.Types[typeName]
@@ -40,12 +55,12 @@ func keyedLists(t *target.Target) map[string][]keyedField {
 		lists[typeName] = nil
 		base := baseName(t, typeName)
 		for name, field := range typ.Fields {
-			if t.Types[field.Type] == nil && field.In != target.List || field.Below == target.Discarded {
+			if field.Below == target.Discarded {
 				continue
 			}
-			keyed := keyedField{below: field.Type, isList: field.In == target.List}
-			if row := slices.IndexFunc(rows, func(r listKeys) bool { return r.Type == base && r.Field == name }); row >= 0 {
-				keyed.keys = &rows[row]
+			keyed := keyedField{below: field.Type, in: field.In}
+			if field.In == target.List {
+				keyed.keys = keysOf(base, name)
 			}
 			if plan(field.Type) || keyed.keys != nil {
 				keyed.name = ast.StringTerm(name)
@@ -67,15 +82,15 @@ func keyedLists(t *target.Target) map[string][]keyedField {
 // Repeats finds the items that server-side apply cannot tell apart. Each has a "path", the "keys" of its list, and
 // either the index of the "earlier" item or the key that it "lacks".
 func (m *Model) Repeats(document ast.Object, typeName string) []*ast.Term {
-	s := search{lists: m.lists, kind: manifest.ValueAt(document, "kind")}
+	s := search{lists: m.lists, apiVersion: manifest.ValueAt(document, "apiVersion"), kind: manifest.ValueAt(document, "kind")}
 	s.look(make([]*ast.Term, 0, 12), document, typeName)
 	return s.found
 }
 
 type search struct {
-	lists map[string][]keyedField
-	kind  ast.Value
-	found []*ast.Term
+	lists            map[string][]keyedField
+	apiVersion, kind ast.Value
+	found            []*ast.Term
 }
 
 func (s *search) look(path []*ast.Term, value ast.Value, typeName string) {
@@ -88,12 +103,16 @@ func (s *search) look(path []*ast.Term, value ast.Value, typeName string) {
 		if child == nil {
 			continue
 		}
+		if entries, isMap := child.Value.(ast.Object); isMap && field.in == target.Map {
+			entries.Foreach(func(key, entry *ast.Term) { s.look(append(path, field.name, key), entry.Value, field.below) })
+			continue
+		}
 		items, isList := child.Value.(*ast.Array)
-		if !isList || !field.isList {
+		if !isList || field.in != target.List {
 			s.look(append(path, field.name), child.Value, field.below)
 			continue
 		}
-		if field.keys != nil && (field.keys.Kind == "" || s.kind == ast.String(field.keys.Kind)) {
+		if field.keys != nil && allows(field.keys.APIVersion, s.apiVersion) && allows(field.keys.Kind, s.kind) {
 			field.keys.check(&s.found, append(path, field.name), items)
 		}
 		for i := 0; len(s.lists[field.below]) > 0 && i < items.Len(); i++ {
@@ -101,6 +120,8 @@ func (s *search) look(path []*ast.Term, value ast.Value, typeName string) {
 		}
 	}
 }
+
+func allows(only string, value ast.Value) bool { return only == "" || value == ast.String(only) }
 
 func (l *listKeys) check(found *[]*ast.Term, path []*ast.Term, items *ast.Array) {
 	report := func(i int, what string, detail *ast.Term) {
