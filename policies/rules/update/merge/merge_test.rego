@@ -16,7 +16,7 @@ test_neither if _found(_asked({"faults": []})) == []
 
 test_a_suspended_job_needs_the_servers_labels if {
 	stored := {"kind": "Job", "spec": {"suspend": true}}
-	kept := {"spec": {"template": {"metadata": {"labels": {"job-name": "a"}}}}}
 	contains(_found(_asked({"stored": stored, "result": {"spec": {"template": {}}}}))[0], "labels")
+	kept := {"spec": {"template": {"metadata": {"labels": {"job-name": "a"}}}}}
 	_found(_asked({"stored": stored, "result": kept})) == []
 }
