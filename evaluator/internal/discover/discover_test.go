@@ -34,6 +34,30 @@ replicas: ${COUNT:=2}
 		"patches/a.yaml:1 ConfigMap a")
 }
 
+func TestANamedKustomizationIsAnObjectOnlyIfItIsFluxs(t *testing.T) {
+	enterTree(t, `
+-- app/kustomization.yaml --
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+commonAnnotations: {kustomize.toolkit.fluxcd.io/prune: disabled}
+resources: [a.yaml]
+-- app/a.yaml --
+`+configMap("a")+`
+-- flux/kustomization.yaml --
+apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata: {name: app}
+`)
+
+	for path, want := range map[string]string{"app/kustomization.yaml": "ConfigMap", "flux/kustomization.yaml": "Kustomization"} {
+		var kinds []string
+		for _, d := range load(t, open(t, Options{Paths: []string{path}}).Builds()).Documents {
+			kinds = append(kinds, d.Text("kind"))
+		}
+		expect(t, kinds, want)
+	}
+}
+
 func TestOpenRefuses(t *testing.T) {
 	enterTree(t, "-- bad.yaml --\na: [\n")
 	for want, options := range map[string]Options{

@@ -70,7 +70,17 @@ func (g *kustomizations) reach(k *kustomize.Kustomization, set map[string]bool) 
 
 // isSpokenFor reports whether a file is left to a build. One that is named outright is also judged as it stands.
 func (g *kustomizations) isSpokenFor(f *file) bool {
-	return g.built[f.real] && (!f.named || render.IsKustomizationFile(filepath.Base(f.path)) && !f.mayDeploy)
+	return g.built[f.real] && (!f.named || g.isKustomization(f))
+}
+
+// isKustomization is false for a Flux Kustomization, which may be saved under the same name.
+func (g *kustomizations) isKustomization(f *file) bool {
+	name := filepath.Base(f.path)
+	if !render.IsKustomizationFile(name) {
+		return false
+	}
+	k := g.at(g.files.RealPath(filepath.Dir(f.path)))
+	return k != nil && filepath.Base(k.File) == name
 }
 
 // planKustomizations builds the outermost ones, but for those that Flux builds.
